@@ -1,0 +1,16 @@
+import Proofs.Attention.Basic
+import Proofs.Attention.Lemma1
+import Proofs.Attention.Lemma2
+import Proofs.Attention.Theorem1
+import Proofs.Certificate.Data.Layer
+import Proofs.Certificate.Data.Reader
+import Proofs.Cube.Basic
+import Proofs.Cube.Degree
+import Proofs.Cube.PaturiSaks
+import Proofs.Network.Relu
+import Proofs.Numbers.Exp
+import Proofs.Numbers.OrderedField
+import Proofs.Numbers.Sum
+import Proofs.Paper
+import Proofs.Polynomial.Basic
+import Proofs.Polynomial.Degree

@@ -1,0 +1,149 @@
+import Lean.Elab.Term
+import Proofs.Certificate.Data.Layer
+
+/-!
+# Reading data from text
+
+Lean elaborates a list literal at about a millisecond a number, and a trained layer has thousands. The
+two forms below read the same numbers from a string and build the constructors directly:
+
+* `data% "[[0.25, -3/7], [1, 0]]"` has any type made of `List`, `Pair`, `Frac` and `Nat`;
+* `formula% "z1*z2 - 1/2"` is a `Formula`.
+
+What they leave in a definition is plain data, with no trace of this file: `#print` shows it, and
+`pybridge check` compares it with the layer file.
+-/
+
+namespace Proofs.Reader
+
+open Lean Elab
+
+/-- Reads the bytes of a text from a position, or fails with a message. -/
+abbrev ReadM := ReaderT ByteArray (EStateM String Nat)
+
+/-- The character at the position; `'\x00'` at the end. -/
+def here : ReadM Char := fun bytes at_ =>
+  .ok (if h : at_ < bytes.size then Char.ofUInt8 bytes[at_] else '\x00') at_
+
+/-- The first position from `at_` on that is not white space. -/
+partial def spaceEnd (bytes : ByteArray) (at_ : Nat) : Nat :=
+  if at_ < bytes.size && bytes.get! at_ ≤ 32 then spaceEnd bytes (at_ + 1) else at_
+
+/-- The next character that is not white space. -/
+def peek : ReadM Char := fun bytes at_ => here bytes (spaceEnd bytes at_)
+
+/-- Fail, naming what should have come next. -/
+def expected {α : Type} (what : String) : ReadM α := do throw s!"expected {what} at byte {← get}"
+
+/-- Pass over `c` if it comes next. -/
+def skip (c : Char) : ReadM Bool := do
+  if (← peek) == c then modify (· + 1); return true else return false
+
+/-- Pass over `c`, which must come next. -/
+def expect (c : Char) : ReadM Unit := do unless ← skip c do expected s!"'{c}'"
+
+/-- The digits from `at_` on, appended to `value`, and the position after them. -/
+partial def digitsFrom (bytes : ByteArray) (at_ value : Nat) : EStateM.Result String Nat Nat :=
+  let digit := if at_ < bytes.size then bytes.get! at_ - 48 else 10
+  if digit < 10 then digitsFrom bytes (at_ + 1) (10 * value + digit.toNat) else .ok value at_
+
+/-- A natural number. -/
+def natural : ReadM Nat := do
+  unless (← peek).isDigit do expected "a digit"
+  fun bytes at_ => digitsFrom bytes at_ 0
+
+/-- `12`, `0.25` or `3/7`, as a numerator and a denominator. -/
+def unsigned : ReadM (Nat × Nat) := do
+  let whole ← natural
+  match ← here with
+  | '.' =>
+    let start ← modifyGet fun at_ => (at_ + 1, at_ + 1)
+    let digits ← fun bytes at_ => digitsFrom bytes at_ whole
+    return (digits, 10 ^ ((← get) - start))
+  | '/' =>
+    modify (· + 1)
+    let den ← natural
+    if den == 0 then expected "a denominator other than 0" else return (whole, den)
+  | _ => return (whole, 1)
+
+/-- The `Frac` with this sign, numerator and denominator. -/
+def fracExpr (negative : Bool) (q : Nat × Nat) : Expr :=
+  mkApp2 (mkConst (if negative then ``Frac.neg else ``Frac.pos)) (mkRawNatLit q.1) (mkRawNatLit q.2)
+
+/-- Items with `separator` between them. -/
+partial def separated {α : Type} (separator : Char) (item : ReadM α) (seen : Array α := #[]) :
+    ReadM (Array α) := do
+  let seen := seen.push (← item)
+  if ← skip separator then separated separator item seen else return seen
+
+/-- The reader for a type, if there is one. -/
+partial def ofType (type : Expr) : MetaM (ReadM Expr) := do
+  match_expr ← Meta.whnfR type with
+  | Nat => return mkRawNatLit <$> natural
+  | Frac => return do return fracExpr (← skip '-') (← unsigned)
+  | Pair α =>
+    let item ← ofType α
+    let pair := mkApp (mkConst ``Pair.mk) α
+    return do
+      expect '['; let zero ← item; expect ','; let one ← item; expect ']'
+      return mkApp2 pair zero one
+  | List α =>
+    let item ← ofType α
+    let nil := mkApp (mkConst ``List.nil [0]) α
+    let cons := mkApp (mkConst ``List.cons [0]) α
+    return do
+      expect '['
+      if ← skip ']' then return nil
+      let items ← separated ',' item
+      expect ']'
+      return items.foldr (mkApp2 cons) nil
+  | _ => throwError "data% cannot read a value of type {type}"
+
+/-- A sum as a balanced tree, so that a long one is not deep. -/
+partial def balancedSum (terms : Array Expr) : Expr :=
+  if terms.size ≤ 1 then terms[0]! else
+    let half := terms.size / 2
+    mkApp2 (mkConst ``Formula.add) (balancedSum (terms.extract 0 half)) (balancedSum (terms.extract half))
+
+mutual
+/-- Terms with `+` or `-` between them. A leading `-` negates the whole first term. -/
+partial def formula (terms : Array Expr := #[]) : ReadM Expr := do
+  let negative ← skip '-'
+  unless negative || terms.isEmpty || (← skip '+') do return balancedSum terms
+  let factors ← separated '*' power
+  let term := factors.foldl (mkApp2 (mkConst ``Formula.mul)) factors[0]! (start := 1)
+  formula (terms.push (if negative then mkApp (mkConst ``Formula.neg) term else term))
+
+/-- A number, a variable or a formula in parentheses, perhaps to a power. A fraction needs parentheses
+to take a power. -/
+partial def power : ReadM Expr := do
+  let base ←
+    if ← skip '(' then formula <* expect ')'
+    else if ← skip 'z' then do
+      let k ← natural
+      if k == 0 then expected "a variable from z1 on"
+      pure (mkApp (mkConst ``Formula.var) (mkRawNatLit (k - 1)))
+    else do
+      let q ← unsigned
+      if q.2 != 1 && (← peek) == '^' then expected "parentheses round the base"
+      pure (mkApp (mkConst ``Formula.num) (fracExpr false q))
+  if ← skip '^' then return mkApp2 (mkConst ``Formula.pow) base (mkRawNatLit (← natural))
+  return base
+end
+
+/-- Read the whole of a string literal. -/
+def readAll (reader : ReadM Expr) (text : StrLit) : TermElabM Expr := do
+  let whole : ReadM Expr := reader <* do unless (← peek) == '\x00' do expected "the end"
+  match whole text.getString.toUTF8 0 with
+  | .ok value _ => return value
+  | .error message _ => throwErrorAt text message
+
+/-- Nested lists of numbers, read from text. -/
+elab "data% " text:str : term <= type => do
+  Term.tryPostponeIfHasMVars (some type) "data% needs to know its type" >>= fun type => do
+    readAll (← ofType type) text
+
+/-- A polynomial in `z1`, `z2`, …, read from text. -/
+elab "formula% " text:str : term => readAll formula text
+
+end Proofs.Reader

@@ -1,0 +1,10 @@
+import Proofs.Numbers.OrderedField
+
+/-! # The ReLU function -/
+
+namespace Proofs
+
+/-- The paper's `σᵣ(t) = max {0, t}`. -/
+def relu {K : Type} [OrderedField K] (t : K) : K := if 0 ≤ t then t else 0
+
+end Proofs
