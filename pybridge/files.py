@@ -1,0 +1,31 @@
+"""Writing files so that a reader never sees half of one."""
+
+import errno
+import os
+from pathlib import Path
+
+from pybridge.errors import InvalidInput, PybridgeError, Undecided
+
+
+def write_error(path: Path, error: OSError) -> PybridgeError:
+    """The error to show for a failed write: a full disk is a limit, anything else a bad path."""
+    cause = f"cannot be written: {error.strerror or error}"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return Undecided(f"{path}: {cause}")
+    return InvalidInput(cause, str(path))
+
+
+def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> Path:
+    """Create or replace a file in one step, making its folder if need be. Text is written as UTF-8."""
+    path = Path(path)
+    draft = path.parent / f".{os.urandom(8).hex()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise write_error(path, error) from None
+    return path

@@ -1,0 +1,1 @@
+"""Lean goals: statements and proofs, as text for the judge."""

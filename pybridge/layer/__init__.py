@@ -1,0 +1,1 @@
+"""The layer: its values, and its file."""
