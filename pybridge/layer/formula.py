@@ -1,13 +1,15 @@
-"""Polynomial text as a tree, kept as it was written: nothing is multiplied out."""
+"""Polynomial text as a tree, kept as it was written: nothing is multiplied out.
+
+A formula at the nesting limit is several hundred nodes deep, which is too much for Python's stack.
+So nothing here recurses: walk a tree with `fold` or `evaluate`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from operator import add, mul
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from pybridge.layer.numbers import number_text
 
@@ -28,27 +30,46 @@ class Variable:
     index: int
 
 
-@dataclass(frozen=True)
-class Sum:
+class _Branch:
+    """Equality, hashing, copying and printing for a node with parts, by way of a flat list."""
+
+    def _flat(self) -> tuple[_Step, ...]:
+        return tuple(map(_step, _parts_first(cast("Formula", self))))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._flat() == other._flat()
+
+    def __hash__(self) -> int:
+        return hash(self._flat())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (self._flat(),)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {formula_text(cast('Formula', self))}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sum(_Branch):
     """Two or more terms. A difference has a `Negation` as a term."""
 
     terms: tuple[Formula, ...]
 
 
-@dataclass(frozen=True)
-class Product:
+@dataclass(frozen=True, eq=False, repr=False)
+class Product(_Branch):
     """Two or more factors. A division by c has 1/c as a factor."""
 
     factors: tuple[Formula, ...]
 
 
-@dataclass(frozen=True)
-class Negation:
+@dataclass(frozen=True, eq=False, repr=False)
+class Negation(_Branch):
     operand: Formula
 
 
-@dataclass(frozen=True)
-class Power:
+@dataclass(frozen=True, eq=False, repr=False)
+class Power(_Branch):
     base: Formula
     exponent: int
 
@@ -57,6 +78,63 @@ Formula: TypeAlias = Number | Variable | Sum | Product | Negation | Power
 
 ZERO = Number(Fraction(0))
 ONE = Number(Fraction(1))
+
+
+_Step: TypeAlias = Number | Variable | tuple[str, int]
+"""A leaf, or the kind of a branch with its exponent or its number of parts."""
+
+
+def parts(formula: Formula) -> tuple[Formula, ...]:
+    """The formulas directly inside this one."""
+    if isinstance(formula, Number | Variable):
+        return ()
+    if isinstance(formula, Product):
+        return formula.factors
+    if isinstance(formula, Sum):
+        return formula.terms
+    return (formula.base if isinstance(formula, Power) else formula.operand,)
+
+
+def _parts_first(formula: Formula) -> list[Formula]:
+    nodes, waiting = [], [formula]
+    while waiting:
+        nodes.append(waiting.pop())
+        waiting.extend(parts(nodes[-1]))
+    return nodes[::-1]
+
+
+def _step(node: Formula) -> _Step:
+    if isinstance(node, Number | Variable):
+        return node
+    return type(node).__name__, node.exponent if isinstance(node, Power) else len(parts(node))
+
+
+def _rebuild(steps: Iterable[_Step]) -> Formula:
+    done: list[Formula] = []
+    for step in steps:
+        match step:
+            case Number() | Variable():
+                done.append(step)
+            case "Negation", _:
+                done.append(Negation(done.pop()))
+            case "Power", exponent:
+                done.append(Power(done.pop(), exponent))
+            case kind, count:
+                done[-count:] = [(Sum if kind == "Sum" else Product)(tuple(done[-count:]))]
+    return done[0]
+
+
+def fold(formula: Formula, combine: Callable[[Formula, Sequence[T]], T]) -> T:
+    """Work up from the leaves: `combine` gets each node, and the results for its `parts`.
+
+    >>> fold(Sum((ONE, Negation(Variable(0)))), lambda node, sizes: 1 + sum(sizes))
+    4
+    """
+    results: list[T] = []
+    for node in _parts_first(formula):
+        start = len(results) - len(parts(node))
+        results[start:] = [combine(node, results[start:])]
+    return results[0]
 
 
 def number(value: Fraction | int) -> Formula:
@@ -93,41 +171,47 @@ def from_terms(terms: Iterable[tuple[Fraction, Iterable[int]]]) -> Formula:
 
 def written_degree(formula: Formula) -> int:
     """The total degree if nothing cancels: an upper bound on the true degree."""
-    match formula:
-        case Number():
-            return 0
-        case Variable():
-            return 1
-        case Sum(terms):
-            return max(map(written_degree, terms))
-        case Product(factors):
-            return sum(map(written_degree, factors))
-        case Negation(operand):
-            return written_degree(operand)
-        case Power(base, exponent):
-            return written_degree(base) * exponent
+
+    def degree(node: Formula, degrees: Sequence[int]) -> int:
+        match node:
+            case Variable():
+                return 1
+            case Product():
+                return sum(degrees)
+            case Power(_, exponent):
+                return degrees[0] * exponent
+        return max(degrees, default=0)
+
+    return fold(formula, degree)
 
 
 def evaluate(formula: Formula, variable: Callable[[int], T], constant: Callable[[Fraction], T]) -> T:
     """The value in any ring whose elements have Python's arithmetic operators."""
-
-    def value(node: Formula) -> Any:
-        match node:
-            case Number(c):
-                return constant(c)
-            case Variable(index):
-                return variable(index)
-            case Sum(terms):
-                return reduce(add, map(value, terms))
-            case Product(factors):
-                return reduce(mul, map(value, factors))
-            case Negation(operand):
-                return -value(operand)
-            case Power(base, exponent):
-                return value(base) ** exponent if exponent else constant(Fraction(1))
-
-    result: T = value(formula)
-    return result
+    # A running total for each open branch, so that a long sum never holds all of its terms at once.
+    branches: list[tuple[Formula, Iterator[Formula], Any]] = []
+    node: Formula | None = formula
+    while node is not None:
+        while inside := () if isinstance(node, Power) and not node.exponent else parts(node):
+            rest = iter(inside)
+            branches.append((node, rest, None))
+            node = next(rest)
+        value: Any
+        if isinstance(node, Variable):
+            value = variable(node.index)
+        else:
+            value = constant(node.value if isinstance(node, Number) else Fraction(1))
+        node = None
+        while branches and node is None:
+            branch, rest, total = branches.pop()
+            if total is not None:
+                value = total + value if isinstance(branch, Sum) else total * value
+            elif isinstance(branch, Negation):
+                value = -value
+            elif isinstance(branch, Power):
+                value = value**branch.exponent
+            if (node := next(rest, None)) is not None:
+                branches.append((branch, rest, value))
+    return cast(T, value)
 
 
 def formula_text(
@@ -141,28 +225,27 @@ def formula_text(
     '(-2)^3 - z1^2'
     """
 
-    def text(node: Formula, *bracketed: type) -> str:
-        if isinstance(node, bracketed):
-            return f"({text(node)})"
+    def text(node: Formula, texts: Sequence[str]) -> str:
+        def bracketing(*kinds: type) -> list[str]:
+            return [f"({t})" if isinstance(p, kinds) else t for p, t in zip(parts(node), texts, strict=True)]
+
         match node:
             case Number(c):
                 return numeral(c)
             case Variable(index):
                 return name(index)
             case Sum(terms):
-                return text(terms[0], Sum) + "".join(
-                    f" - {text(t.operand, Sum, Negation)}"
-                    if isinstance(t, Negation)
-                    else f" + {text(t, Sum)}"
-                    for t in terms[1:]
+                first, *rest = bracketing(Sum)
+                return first + "".join(
+                    f" - {t[1:]}" if isinstance(term, Negation) else f" + {t}"
+                    for term, t in zip(terms[1:], rest, strict=True)
                 )
-            case Product(factors):
-                return "*".join(text(f, Sum, Product, Negation) for f in factors)
-            case Negation(operand):
-                return f"-{text(operand, Sum, Negation)}"
+            case Product():
+                return "*".join(bracketing(Sum, Product, Negation))
+            case Negation():
+                return f"-{bracketing(Sum, Negation)[0]}"
             case Power(base, exponent):
-                inner = text(base)
-                bare = isinstance(base, Variable) or inner.isdigit()
-                return f"{inner}^{exponent}" if bare else f"({inner})^{exponent}"
+                bare = isinstance(base, Variable) or texts[0].isdigit()
+                return f"{texts[0]}^{exponent}" if bare else f"({texts[0]})^{exponent}"
 
-    return text(formula)
+    return fold(formula, text)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from pybridge.errors import InvalidInput
+from pybridge.layer.spelling import likely, plain, quoted
+
 NAMES = ("parity", "majority", "and", "or")
 
 
@@ -26,3 +29,34 @@ class Target:
         return {"parity": ones % 2 == 1, "majority": 2 * ones > n, "and": ones == n, "or": ones > 0}[
             self.name
         ]
+
+
+def table_target(digits: str, n: int) -> Target:
+    """The target with this table, which may have spaces, commas or underscores between its digits."""
+    table = "".join(plain(digits).split()).replace(",", "").replace("_", "")
+    if stray := table.lstrip("01"):
+        position = len(table) - len(stray)
+        raise InvalidInput(f"a table holds only 0 and 1, but entry {position} is {quoted(stray[0])}")
+    if n >= 64 or len(table) != 2**n:
+        size = f"2^{n}" if n >= 64 else f"2^{n} = {2**n}"
+        raise InvalidInput(f"a table for n = {n} has {size} entries, but this one has {len(table)}")
+    return Target("table", table)
+
+
+def parse_target(text: str, n: int) -> Target:
+    """The target on n bits that a user named: `parity`, `majority`, `and`, `or` or `table:0110…`.
+
+    >>> parse_target("Table: 01 10", 2)
+    Target(name='table', table='0110')
+    """
+    name, colon, table = plain(text).lower().partition(":")
+    name = name.strip()
+    if colon and name == "table":
+        return table_target(table, n)
+    if not colon and name in NAMES:
+        return Target(name)
+    if name.startswith(("0", "1")):
+        hint = '; a table starts with "table:"'
+    else:
+        hint = likely("parity" if name == "xor" else name, NAMES)
+    raise InvalidInput(f"unknown target {quoted(text)}: expected {', '.join(NAMES)} or table:0110…{hint}")

@@ -1,0 +1,232 @@
+"""A layer file to a `Layer`: exactly, or with a refusal that names the place and the cause."""
+
+import os
+from fractions import Fraction
+from pathlib import Path
+
+from pybridge.errors import InvalidInput
+from pybridge.layer.document import load_document
+from pybridge.layer.fields import Numbers, as_list, at, expected, fields, listed, members, pair, require
+from pybridge.layer.formula import ONE, Formula, number
+from pybridge.layer.model import (
+    Affine,
+    Head,
+    Layer,
+    Pair,
+    Post,
+    RationalPost,
+    ReluPost,
+    SoftmaxHead,
+    Vector,
+    WeightedHead,
+)
+from pybridge.layer.numbers import integer_text, number_text
+from pybridge.layer.parser import parse_formula
+from pybridge.layer.spelling import quoted
+from pybridge.layer.target import Target, parse_target, table_target
+from pybridge.limits import MAX_BITS, MAX_DIMENSION, MAX_FILE_BYTES, MAX_HEADS
+
+FORMAT = 1
+
+_TABLE_ENTRIES: dict[object, str] = {"0": "0", "1": "1", 0: "0", 1: "1"}
+
+
+def read_layer(path: str | os.PathLike[str]) -> Layer:
+    """The layer in a file. A refusal names the place in the file; the caller knows the file."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InvalidInput(f"cannot be read: {reason}", os.fspath(path)) from None
+    return parse_layer(data)
+
+
+def parse_layer(text: str | bytes) -> Layer:
+    """The layer in a file's text, or in its bytes.
+
+    >>> layer = parse_layer('''{"format": 1, "n": 1, "post": {"numerator": "z1 - 1/2"},
+    ...     "heads": [{"query": [0, 0], "keys": [[0, 0]], "values": [[0.1, "3/7"]]}]}''')
+    >>> layer.heads[0].values
+    (((Fraction(1, 10),), (Fraction(3, 7),)),)
+    """
+    return layer_from_json(load_document(text))
+
+
+def layer_from_json(document: object) -> Layer:
+    """The layer in dicts and lists. A number is a string, an int, a Fraction, a Decimal or a float."""
+    numbers = Numbers()
+    _check_format(document, numbers)
+    found = fields(document, "", ("format", "n", "heads", "residual", "post", "target", "$schema"))
+    require(found, "", "format", "n", "heads", "post")
+    n = _at_most(numbers.whole(found["n"], "n"), MAX_BITS, "the number of bits", "n")
+    reader = _Reader(n, numbers)
+    heads = reader.heads(found["heads"])
+    residual = None if found.get("residual") is None else reader.values.pair(found["residual"], "residual")
+    return Layer(n, heads, reader.post(found["post"]), residual, reader.target(found.get("target")))
+
+
+def _check_format(document: object, numbers: Numbers) -> None:
+    """This comes first, as a newer format may have keys that this one does not."""
+    pairs = members(document)
+    if pairs is None:
+        raise expected('a layer: an object with "format", "n", "heads" and "post"', document, "")
+    for key, value in pairs:
+        if key.strip().lower() == "format" and (version := numbers.whole(value, "format")) > FORMAT:
+            cause = (
+                f"format {integer_text(version)[:20]} is newer than format {FORMAT}, which this version reads"
+            )
+            raise InvalidInput(f"{cause}; upgrade pybridge", "format")
+
+
+def _at_most(count: int, limit: int, what: str, place: str) -> int:
+    if count > limit:
+        shown = f"{what}, {count:,}," if count < 10**18 else what
+        raise InvalidInput(f"{shown} is past the limit of {limit:,}", place)
+    return count
+
+
+def _some(value: object, place: str, what: str) -> int:
+    """The length of a list that must not be empty."""
+    items = as_list(value)
+    if not items:
+        raise expected(f"a list of one or more {what}", value, place)
+    return len(items)
+
+
+class _Space:
+    """Vectors of one dimension, which the first of them sets."""
+
+    def __init__(self, numbers: Numbers) -> None:
+        self.numbers = numbers
+        self.dimension = 0
+        self.reason = ""
+
+    def vector(self, value: object, place: str) -> Vector:
+        if not self.dimension:
+            length = 1 if as_list(value) is None else _some(value, place, "numbers")
+            self.dimension = _at_most(length, MAX_DIMENSION, "the dimension", place)
+            self.reason = f"the dimension of {place}"
+        return self.numbers.vector(value, place, self.dimension, self.reason)
+
+    def pair(self, value: object, place: str) -> Pair[Vector]:
+        return pair(value, place, "vectors", self.vector)
+
+
+class _Reader:
+    def __init__(self, n: int, numbers: Numbers) -> None:
+        self.n = n
+        self.numbers = numbers
+        self.values = _Space(numbers)
+        self.positions = f"n = {n} {'entries' if n > 1 else 'entry'} (one for each position)"
+
+    def heads(self, value: object) -> tuple[Head, ...]:
+        count = _at_most(_some(value, "heads", "heads"), MAX_HEADS, "the number of heads", "heads")
+        return listed(value, "heads", count, "heads", self.head)
+
+    def head(self, value: object, place: str) -> Head:
+        found = fields(value, place, ("query", "keys", "weights", "values"))
+        if ("weights" in found) == ("query" in found or "keys" in found):
+            both = ", not both" if "weights" in found else ""
+            raise InvalidInput(f'a head has either "query" and "keys", or "weights"{both}', place)
+        require(found, place, "values")
+        values = listed(found["values"], f"{place}.values", self.n, self.positions, self.values.pair)
+        if "weights" in found:
+            weights = listed(found["weights"], f"{place}.weights", self.n, self.positions, self.weights)
+            return WeightedHead(weights, values)
+        require(found, place, "query", "keys")
+        space = _Space(self.numbers)
+        query = space.pair(found["query"], f"{place}.query")
+        keys = listed(found["keys"], f"{place}.keys", self.n, self.positions, space.pair)
+        return SoftmaxHead(query, keys, values)
+
+    def weights(self, value: object, place: str) -> Pair[Pair[Fraction]]:
+        return pair(value, place, "rows of weights", lambda row, at_: pair(row, at_, "weights", self.weight))
+
+    def weight(self, value: object, place: str) -> Fraction:
+        weight = self.numbers.number(value, place)
+        if weight.numerator <= 0:
+            raise InvalidInput(f"a weight must be positive, found {quoted(number_text(weight))}", place)
+        return weight
+
+    def post(self, value: object) -> Post:
+        if members(value) is None:
+            raise expected('an object, such as {"numerator": "z1"}', value, "post")
+        found = fields(value, "post", ("numerator", "denominator", "relu"))
+        if "relu" in found:
+            if len(found) > 1:
+                raise InvalidInput(
+                    'expected either "relu", or "numerator" and "denominator", not both', "post"
+                )
+            return self.network(found["relu"], "post.relu")
+        require(found, "post", "numerator")
+        numerator = self.formula(found["numerator"], "post.numerator")
+        below = found.get("denominator")
+        return RationalPost(numerator, ONE if below is None else self.formula(below, "post.denominator"))
+
+    def formula(self, value: object, place: str) -> Formula:
+        if isinstance(value, str):
+            with at(place):
+                return parse_formula(value, self.values.dimension, self.numbers)
+        if as_list(value) is not None or members(value) is not None:
+            raise expected('a polynomial as text, such as "z1^2 - 1/2"', value, place)
+        return number(self.numbers.number(value, place))
+
+    def network(self, value: object, place: str) -> ReluPost:
+        _some(value, place, "affine maps")
+        maps: list[Affine] = []
+        inputs, reason = self.values.dimension, "the dimension of the values"
+        for index, item in enumerate(as_list(value) or ()):
+            maps.append(self.affine(item, f"{place}[{index}]", inputs, reason))
+            inputs, reason = len(maps[-1].bias), f"one for each row of {place}[{index}].weight"
+        if inputs != 1:
+            cause = f"the last map gives the output, so it must have one row, not {inputs}"
+            raise InvalidInput(cause, f"{place}[{len(maps) - 1}].weight")
+        return ReluPost(tuple(maps))
+
+    def affine(self, value: object, place: str, inputs: int, reason: str) -> Affine:
+        found = fields(value, place, ("weight", "bias"))
+        require(found, place, "weight", "bias")
+        rows = found["weight"]
+        if inputs == 1 and as_list(rows) is None:
+            rows = [rows]
+        count = _some(rows, f"{place}.weight", "rows")
+        weight = listed(
+            rows,
+            f"{place}.weight",
+            count,
+            "rows",
+            lambda row, at_: self.numbers.vector(row, at_, inputs, reason),
+        )
+        return Affine(weight, self.numbers.vector(found["bias"], f"{place}.bias", count, "one for each row"))
+
+    def target(self, value: object) -> Target | None:
+        if value is None:
+            return None
+        if isinstance(value, str):
+            with at("target"):
+                return parse_target(value, self.n)
+        if as_list(value) is not None:
+            return self.table(value, "target")
+        if members(value) is None:
+            raise expected('a name, or {"table": "0110…"}', value, "target")
+        found = fields(value, "target", ("table",))
+        require(found, "target", "table")
+        return self.table(found["table"], "target.table")
+
+    def table(self, value: object, place: str) -> Target:
+        if (items := as_list(value)) is not None:
+            try:
+                value = "".join(map(_TABLE_ENTRIES.__getitem__, items))
+            except (KeyError, TypeError):
+                value = "".join(self.table_entry(item, f"{place}[{k}]") for k, item in enumerate(items))
+        if not isinstance(value, str):
+            raise expected("a string or a list of 0s and 1s", value, place)
+        with at(place):
+            return table_target(value, self.n)
+
+    def table_entry(self, value: object, place: str) -> str:
+        entry = Fraction(value) if isinstance(value, bool) else self.numbers.number(value, place)
+        if entry not in (0, 1):
+            raise expected("0 or 1", number_text(entry), place)
+        return str(entry)
