@@ -5,11 +5,18 @@ module of the chosen subcommand is imported.
 """
 
 import argparse
+import codecs
+import io
+import os
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from types import ModuleType
 
 from pybridge.errors import PybridgeError
+from pybridge.verdict import ExitCode
 
 COMMANDS = {
     "verify": "prove a layer's polynomial identities (Lemmas 1 and 2)",
@@ -30,6 +37,10 @@ COMMANDS = {
 }
 
 
+def _module(command: str) -> ModuleType:
+    return import_module(f"pybridge.cli.{command}_command")
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="pybridge",
@@ -41,7 +52,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     for name, job in COMMANDS.items():
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
         if name == chosen:
-            module = import_module(f"pybridge.cli.{name}_command")
+            module = _module(name)
             module.configure(command)
             command.set_defaults(run=module.run)
     return parser
@@ -50,14 +61,75 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     words = list(sys.argv[1:] if argv is None else argv)
-    arguments = _parser(words[0] if words else None).parse_args(words)
+    if words[:1] == ["lake"]:  # Its words are Lake's own, which argparse must not read.
+        arguments = argparse.Namespace(run=_module("lake").run, words=words[1:])
+    else:
+        arguments = _parser(words[0] if words else None).parse_args(words)
     try:
         return int(arguments.run(arguments))
     except PybridgeError as error:
-        print(f"pybridge: {error}", file=sys.stderr)
+        _complain(str(error))
         return error.exit_code
+
+
+class _Signalled(KeyboardInterrupt):
+    """A signal asks this process to end. It unwinds as Ctrl-C does, so that the same clean-up runs."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def _unwind(number: int, frame: object) -> None:
+    raise _Signalled(number)
+
+
+def _complain(message: str) -> None:
+    with suppress(OSError):
+        print(f"pybridge: {message}", file=sys.stderr, flush=True)
+
+
+def _prepare_streams() -> None:
+    """Let any text be printed: as UTF-8 where the locale names no encoding, else with escapes."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            unnamed = codecs.lookup(stream.encoding).name == "ascii" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if unnamed else None, errors="backslashreplace")
+
+
+def _guarded_main() -> int:
+    """`main`, with a message and an exit code for whatever ends it. Python's own code would be 1, which
+    here means "refuted"."""
+    try:
+        code = main()
+        if sys.stdout:
+            sys.stdout.flush()
+        return code
+    except KeyboardInterrupt as interruption:
+        _complain("interrupted")
+        return 128 + getattr(interruption, "number", signal.SIGINT)
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except MemoryError:
+        _complain("memory ran out")
+    except OSError as error:
+        _complain(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+    except Exception:
+        import traceback
+
+        _complain(f"a fault in pybridge itself:\n{traceback.format_exc()}")
+    return ExitCode.UNDECIDED
 
 
 def run() -> None:
     """The console script."""
-    sys.exit(main())
+    _prepare_streams()
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _unwind)
+    code = _guarded_main()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and replace the exit code.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)

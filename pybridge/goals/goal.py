@@ -1,11 +1,27 @@
 """A goal: one theorem for Lean to check, with its data and its proof."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 NAMESPACE = "Certificate"
 
 # A list of n entries is a term of depth n. The time limit is the judge's, not a count of heartbeats.
-SETTINGS = "open Proofs\nset_option maxRecDepth 100000\nset_option maxHeartbeats 0"
+# Lemmas are checked one after another, so that memory holds the kernel's work on only one of them.
+SETTINGS = """open Proofs
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option Elab.async false"""
+
+
+def header(imports: Iterable[str]) -> str:
+    """The first lines of a file that imports these modules."""
+    return "\n".join(f"import {module}" for module in dict.fromkeys(imports))
+
+
+def scoped(parts: Iterable[str], namespace: str = NAMESPACE) -> str:
+    """Parts of a goal, in the setting in which they are read. The last two lines close it."""
+    opening = f"namespace {namespace}\n{SETTINGS}\nnoncomputable section"
+    return "\n\n".join(filter(None, (opening, *parts, f"end\nend {namespace}")))
 
 
 @dataclass(frozen=True)
@@ -34,7 +50,11 @@ class Goal:
     """Witnesses and lemmas, which the pieces and the proof may use."""
 
     pieces: tuple[str, ...] = ()
-    """Costly lemmas that do not use one another, so that each can be checked by a process of its own."""
+    """Costly lemmas that do not use one another, so that each can be checked by a process of its own.
+
+    They may then be read in other files than the preamble, whose `private` names, `open`s and options
+    they cannot count on.
+    """
 
     def preamble(self) -> str:
         """What the pieces and the theorem rest on."""
@@ -43,15 +63,9 @@ class Goal:
     def theorem(self) -> str:
         return f"/-- {self.summary} -/\ntheorem {self.name} : {self.statement} :=\n  {self.proof}"
 
+    def parts(self) -> tuple[str, ...]:
+        return (self.preamble(), *self.pieces, self.theorem())
+
     def certificate(self) -> str:
         """One Lean file, which `lake env lean` checks with no Python."""
-        parts = [
-            "\n".join(f"import {module}" for module in self.imports),
-            f"namespace {NAMESPACE}\n{SETTINGS}\nnoncomputable section",
-            self.preamble(),
-            *self.pieces,
-            self.theorem(),
-            f"end\nend {NAMESPACE}",
-            f"#print axioms {NAMESPACE}.{self.name}",
-        ]
-        return "\n\n".join(filter(None, parts)) + "\n"
+        return f"{header(self.imports)}\n\n{scoped(self.parts())}\n\n#print axioms {NAMESPACE}.{self.name}\n"

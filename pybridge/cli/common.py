@@ -1,0 +1,144 @@
+"""What the subcommands share: their flags, progress on stderr, and the printing of outcomes."""
+
+import argparse
+import json
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from pybridge.limits import DEFAULT_TIMEOUT_SECONDS
+from pybridge.options import Notice, RunOptions
+from pybridge.outcome import OutcomeT
+from pybridge.verdict import ExitCode, Verdict
+
+_QUIET_SECONDS = 2.0
+
+
+def add_lean_options(parser: argparse.ArgumentParser) -> None:
+    """--timeout and --json."""
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=DEFAULT_TIMEOUT_SECONDS,
+        metavar="SECONDS",
+        help="give up on an input after this long, as undecided (default: %(default)g)",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each input")
+
+
+def add_worker_options(parser: argparse.ArgumentParser) -> None:
+    """--jobs and --cluster."""
+    parser.add_argument("--jobs", type=int, metavar="N", help="processes to use (default: one a core)")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="do the work on this Dask scheduler's workers")
+
+
+def add_batch_options(parser: argparse.ArgumentParser) -> None:
+    """LAYER… (as `layers`), --out, --no-lean, --jobs, --cluster, --timeout and --json."""
+    parser.add_argument("layers", nargs="+", metavar="LAYER", help="a layer file, or a folder of them")
+    parser.add_argument("--out", metavar="DIR", help="store certificates here, and resume from those it has")
+    parser.add_argument("--no-lean", action="store_true", help="stop after Python's own check")
+    add_worker_options(parser)
+    add_lean_options(parser)
+
+
+class _Announcer:
+    """Progress on stderr. A step is shown only if it is still the latest after a while, so that quick
+    commands print nothing and long ones do not flood a log."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._latest: str | None = None
+        self._timer: threading.Timer | None = None
+
+    def __call__(self, text: str) -> None:
+        with self._lock:
+            if isinstance(text, Notice):
+                print(f"pybridge: {text}", file=sys.stderr, flush=True)
+                return
+            self._latest = text
+            if self._timer is None:
+                self._timer = threading.Timer(_QUIET_SECONDS, self._show)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _show(self) -> None:
+        with self._lock, suppress(OSError, ValueError):
+            self._timer = None
+            if self._latest:
+                print(f"… {self._latest}", file=sys.stderr, flush=True)
+
+    def forget(self) -> None:
+        """The latest step is over."""
+        with self._lock:
+            self._latest = None
+
+
+announce = _Announcer()
+
+
+def options_from(arguments: argparse.Namespace) -> RunOptions:
+    """The options that the flags ask for. Those that the command does not have keep their defaults."""
+    return RunOptions(
+        lean=not getattr(arguments, "no_lean", False),
+        timeout=getattr(arguments, "timeout", DEFAULT_TIMEOUT_SECONDS),
+        jobs=getattr(arguments, "jobs", None),
+        cluster=getattr(arguments, "cluster", None),
+        out=getattr(arguments, "out", None),
+        progress=announce,
+    )
+
+
+def print_json(fields: Mapping[str, Any]) -> None:
+    """One object on one line, in ASCII, which every locale can carry."""
+    print(json.dumps(fields), flush=True)
+
+
+def axioms_line(axioms: Iterable[str]) -> str:
+    return f"axioms: {', '.join(axioms) or 'none'}"
+
+
+def _report(outcome: OutcomeT, lines: Callable[[OutcomeT], list[str]]) -> str:
+    report = [f"{outcome.file}: {outcome.verdict}", *outcome.message.splitlines()]
+    if outcome.verdict not in (Verdict.INVALID, Verdict.UNDECIDED):
+        report += lines(outcome)
+        report.append("Lean was not asked" if outcome.axioms is None else axioms_line(outcome.axioms))
+    if outcome.certificate:
+        report.append(f"certificate: {outcome.certificate}")
+    return "\n  ".join(report)
+
+
+def print_outcomes(
+    outcomes: Iterable[OutcomeT],
+    arguments: argparse.Namespace,
+    fields: Callable[[OutcomeT], Mapping[str, Any]],
+    lines: Callable[[OutcomeT], list[str]],
+) -> int:
+    """Print each outcome as it comes, and return the highest exit code.
+
+    A report has the file and the verdict, the message, the job's own `lines`, the axioms and the
+    certificate. An invalid or undecided input has only the first two, and they go to stderr.
+    """
+    code, tally = ExitCode.OK, Counter[Verdict]()
+    try:
+        for outcome in outcomes:
+            announce.forget()
+            code = max(code, outcome.exit_code)
+            tally[outcome.verdict] += 1
+            failed = outcome.verdict in (Verdict.INVALID, Verdict.UNDECIDED)
+            if arguments.json:
+                head = {"file": outcome.file, "verdict": outcome.verdict, **fields(outcome)}
+                certificate = outcome.certificate and str(outcome.certificate)
+                tail = {"axioms": outcome.axioms, "certificate": certificate, "message": outcome.message}
+                print_json(head | tail)
+            if failed or not arguments.json:
+                print(_report(outcome, lines), file=sys.stderr if failed else sys.stdout, flush=True)
+    finally:
+        if isinstance(outcomes, Generator):
+            outcomes.close()
+    if tally.total() > 1 and not arguments.json:
+        counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
+        print(f"{tally.total()} layers: {counts}")
+    return code

@@ -1,0 +1,74 @@
+"""Judging goals of our own making, whose statements come from fixed templates."""
+
+from collections.abc import Iterable, Sequence
+
+from pybridge.errors import Undecided
+from pybridge.goals.goal import Goal
+from pybridge.judge.batch import Batch, Entry, judge_batch
+from pybridge.judge.judgement import Judgement, unanswered
+from pybridge.judge.pieces import judge_in_pieces
+from pybridge.lean.workers import Workers, open_workers
+from pybridge.options import DEFAULT_OPTIONS, RunOptions
+
+# Lean keeps every declaration of a file, so these bound a shared process's memory.
+MAX_BATCH_GOALS = 128
+MAX_BATCH_CHARACTERS = 2**20
+
+
+def _in_pieces(goal: Goal, workers: Workers) -> bool:
+    return len(goal.pieces) > 1 and workers.slots > 1
+
+
+def _groups(goals: Sequence[Goal], workers: Workers) -> list[list[int]]:
+    """The goals' positions, grouped by the process that they share."""
+    groups: list[list[int]] = []
+    filling: dict[tuple[str, ...], tuple[list[int], int]] = {}
+    for position, goal in enumerate(goals):
+        if _in_pieces(goal, workers):
+            groups.append([position])
+            continue
+        size = sum(map(len, goal.parts()))
+        group, used = filling.get(goal.imports, ([], 0))
+        if not group or len(group) == MAX_BATCH_GOALS or used + size > MAX_BATCH_CHARACTERS:
+            group, used = [], 0
+            groups.append(group)
+        group.append(position)
+        filling[goal.imports] = group, used + size
+    return groups
+
+
+def judge_goals(goals: Sequence[Goal], seconds: Sequence[float], workers: Workers) -> list[Judgement]:
+    """A judgement on each goal, within its own time limit. Raises only `LeanUnavailable`."""
+
+    def judge(group: list[int]) -> list[Judgement]:
+        first = goals[group[0]]
+        try:
+            if _in_pieces(first, workers):
+                return [judge_in_pieces(first, seconds[group[0]], workers)]
+            entries = tuple(Entry(goals[k].parts(), goals[k].name, seconds[k]) for k in group)
+            return workers.call(judge_batch, Batch(first.imports, entries))
+        except Undecided as error:
+            return [unanswered(str(error))] * len(group)
+
+    if goals:
+        workers.prepare({module for goal in goals for module in goal.imports})
+    groups = _groups(goals, workers)
+    found: dict[int, Judgement] = {}
+    for group, judgements in zip(groups, workers.map(judge, groups), strict=True):
+        found.update(zip(group, judgements, strict=True))
+    return [found[position] for position in range(len(goals))]
+
+
+def prove_all(goals: Iterable[Goal], options: RunOptions = DEFAULT_OPTIONS) -> list[Judgement]:
+    """Have Lean check many goals, in shared processes. The judgements come in the goals' order.
+
+    A goal that fails or runs out of time does not affect the others. Raises only `LeanUnavailable`.
+    """
+    listed = list(goals)
+    with open_workers(options) as workers:
+        return judge_goals(listed, [options.timeout] * len(listed), workers)
+
+
+def prove(goal: Goal, options: RunOptions = DEFAULT_OPTIONS) -> Judgement:
+    """Have Lean check a goal. Raises only `LeanUnavailable`."""
+    return prove_all([goal], options)[0]

@@ -1,0 +1,177 @@
+"""Child processes that keep to a time and a memory limit, and never outlive this one."""
+
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, TypeAlias
+
+from pybridge.lean.memory import memory_ceiling, resident_bytes
+
+MAX_OUTPUT_BYTES = 64 * 2**20
+
+POLL_SECONDS = 0.1
+
+OUT_OF_TIME = "time ran out (--timeout sets the limit)"
+_FLOODED = f"the output passed the limit of {MAX_OUTPUT_BYTES // 2**20} MB"
+
+Cancelled: TypeAlias = Callable[[], bool]
+Command: TypeAlias = Sequence[str | Path]
+
+
+class Abandoned(Exception):
+    """Nobody waits for this work any more."""
+
+
+def never() -> bool:
+    return False
+
+
+class Deadline:
+    """A time limit that runs from its creation, or from its last restart."""
+
+    def __init__(self, seconds: float = float("inf")) -> None:
+        self.restart(seconds)
+
+    def restart(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        return self._end - time.monotonic()
+
+
+@contextmanager
+def tethered(command: Command, **arguments: Any) -> Iterator["subprocess.Popen[bytes]"]:
+    """Start a process that ends, with its descendants, when the block ends or this process dies.
+
+    A shell leads the new process group and waits on a pipe from this process. However this process dies,
+    the system closes the pipe, and the shell then kills the group.
+    """
+    guard_command = ["/bin/sh", "-c", "read _; kill -s KILL 0"]
+    with subprocess.Popen(guard_command, stdin=subprocess.PIPE, process_group=0) as guard:
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=guard.pid, **arguments)
+        with child:
+            try:
+                yield child
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(guard.pid, signal.SIGKILL)
+                child.kill()
+
+
+class Watch:
+    """Keeps a running process to its limits."""
+
+    def __init__(self, pid: int, deadline: Deadline, cancelled: Cancelled) -> None:
+        self._pid, self._deadline, self._cancelled = pid, deadline, cancelled
+        self._ceiling = memory_ceiling()
+
+    def exceeded(self) -> str | None:
+        """The limit that the process has passed, as a sentence. Raises `Abandoned` if it is not wanted."""
+        if self._cancelled():
+            raise Abandoned
+        if self._deadline.remaining <= 0:
+            return OUT_OF_TIME
+        if resident_bytes(self._pid) > self._ceiling:
+            return f"memory ran out (the limit here is {self._ceiling / 2**30:.1f} GB)"
+        return None
+
+
+def death(code: int, who: str) -> str | None:
+    """Why a process died, as a sentence, if a signal ended it."""
+    if code == -signal.SIGKILL:
+        return f"{who} was killed, most likely because memory ran out"
+    if code < 0:
+        return f"{who} was stopped by the signal '{signal.strsignal(-code)}'"
+    return None
+
+
+@dataclass(frozen=True)
+class Finished:
+    """How a process ended, and the lines that it wrote to either stream."""
+
+    code: int
+    lines: tuple[str, ...]
+    stopped: str | None = None
+    """Why it did not run to its end, as a sentence."""
+
+    def tail(self, count: int = 12) -> str:
+        return "\n".join(self.lines[-count:])
+
+
+@contextmanager
+def _channel(terminal: bool) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """The near and far ends of a pipe, or of a terminal if one is asked for and the system has one."""
+    try:
+        near, far = os.openpty() if terminal else os.pipe()
+    except OSError:
+        near, far = os.pipe()
+    with open(near, "rb", buffering=0) as reading, open(far, "wb", buffering=0) as writing:
+        yield reading, writing
+
+
+def _chunks(child: "subprocess.Popen[bytes]", output: BinaryIO) -> Iterator[bytes]:
+    """What a process writes until it ends, with an empty chunk for each pause."""
+    with selectors.DefaultSelector() as selector:
+        selector.register(output, selectors.EVENT_READ)
+        while True:
+            ended = child.poll() is not None
+            ready, chunk = selector.select(0 if ended else POLL_SECONDS), b""
+            if ready:
+                with suppress(OSError):  # A terminal gives an error where a pipe gives its end.
+                    chunk = output.read(2**16)
+            if ended and not chunk:
+                return
+            if ready and not chunk:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(POLL_SECONDS)
+            yield chunk
+
+
+def run_process(
+    command: Command,
+    *,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    deadline: Deadline | None = None,
+    on_line: Callable[[str], None] | None = None,
+    cancelled: Cancelled = never,
+) -> Finished:
+    """Run a process to its end or to a limit.
+
+    `on_line` sees each line as it is written. The process then writes to a terminal, since Lean holds
+    its output back from a pipe.
+    """
+    lines: list[str] = []
+    unended, size, stopped = bytearray(), 0, None
+
+    def take(line: bytearray) -> None:
+        lines.append(line.decode(errors="replace").rstrip("\r"))
+        if on_line:
+            on_line(lines[-1])
+
+    with (
+        _channel(terminal=on_line is not None) as (output, far),
+        tethered(command, cwd=cwd, env=env, stdout=far, stderr=far) as child,
+    ):
+        far.close()
+        watch = Watch(child.pid, deadline or Deadline(), cancelled)
+        for chunk in _chunks(child, output):
+            unended += chunk
+            if b"\n" in chunk:
+                *whole, unended = unended.split(b"\n")
+                for line in whole:
+                    take(line)
+            size += len(chunk)
+            stopped = _FLOODED if size > MAX_OUTPUT_BYTES else watch.exceeded()
+            if stopped:
+                break
+    if unended:
+        take(unended)
+    return Finished(child.returncode, tuple(lines), stopped or death(child.returncode, "Lean"))

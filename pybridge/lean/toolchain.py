@@ -1,0 +1,134 @@
+"""Finding the pinned Lean toolchain."""
+
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pybridge.errors import LeanUnavailable
+from pybridge.lean.places import cache_root, source_root
+from pybridge.lean.process import Deadline, run_process
+from pybridge.options import Progress, silent
+
+_ANSWER_SECONDS = 60
+
+# These would let another Lean, or another library, stand in for the ones that were checked.
+_OVERRIDES = ("LEAN", "LEAN_PATH", "LEAN_SRC_PATH", "LEAN_GITHASH", "LAKE", "LAKE_HOME", "ELAN_TOOLCHAIN")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A folder whose bin/ holds `lean`, `lake` and `leanchecker` of the pinned version."""
+
+    root: Path
+    version: str
+    build: str
+    """What `lean --version` prints, which names the commit."""
+
+    @property
+    def lean(self) -> Path:
+        return self.root / "bin" / "lean"
+
+    @property
+    def lake(self) -> Path:
+        return self.root / "bin" / "lake"
+
+    @property
+    def leanchecker(self) -> Path:
+        return self.root / "bin" / "leanchecker"
+
+    def environment(self, search_path: Sequence[Path] = ()) -> dict[str, str]:
+        """Variables for a process that is to use this toolchain, and import from these folders."""
+        variables = {name: value for name, value in os.environ.items() if name not in _OVERRIDES}
+        variables["PATH"] = os.pathsep.join([str(self.root / "bin"), *os.get_exec_path()])
+        variables["LEAN_SYSROOT"] = str(self.root)
+        if search_path:
+            variables["LEAN_PATH"] = os.pathsep.join(map(str, search_path))
+        return variables
+
+
+def pinned_version() -> str:
+    """The version in the file lean-toolchain."""
+    return (source_root() / "lean-toolchain").read_text(encoding="utf-8").strip().rpartition(":v")[2]
+
+
+def cached_toolchain_root() -> Path:
+    """Where Lean is installed if the machine has none."""
+    return cache_root() / f"lean-{pinned_version()}"
+
+
+def _answer(program: Path, flag: str) -> str:
+    """What a program prints. It runs beside lean-toolchain, so that elan picks the pinned version."""
+    try:
+        finished = run_process([program, flag], cwd=source_root(), deadline=Deadline(_ANSWER_SECONDS))
+    except OSError as error:
+        raise LeanUnavailable(f"{program} cannot be run: {error.strerror}") from None
+    if finished.code != 0:
+        raise LeanUnavailable(f"`{program} {flag}` failed: {finished.stopped or finished.tail(1)}")
+    return finished.tail(1)
+
+
+def _require_pinned(program: Path) -> str:
+    answer = _answer(program, "--version")
+    found = re.search(r"Lean \(?version ([^\s,)]+)", answer)
+    if not found or found[1] != pinned_version():
+        what = f"Lean {found[1]}" if found else "not Lean"
+        raise LeanUnavailable(f"{program} is {what}, and the library needs Lean {pinned_version()}")
+    return answer
+
+
+@cache
+def toolchain_at(root: Path) -> Toolchain:
+    """The toolchain in a folder, if it is whole and of the pinned version."""
+    for name in ("bin/lean", "bin/lake"):
+        if not (root / name).is_file():
+            raise LeanUnavailable(f"{root} is not a Lean toolchain: it has no {name}")
+    toolchain = Toolchain(root, pinned_version(), _require_pinned(root / "bin" / "lean"))
+    for name in ("bin/leanchecker", "lib/lean/Init.olean"):
+        if not (root / name).is_file():
+            raise LeanUnavailable(f"{root} is not a whole Lean toolchain: it has no {name}")
+    return toolchain
+
+
+@cache
+def _toolchain_of(lake: Path) -> Toolchain:
+    root = lake.resolve().parent.parent
+    if not (root / "lib" / "lean").is_dir():  # A proxy, such as elan's.
+        _require_pinned(lake)
+        root = Path(_answer(lake.with_name("lean"), "--print-prefix"))
+    return toolchain_at(root)
+
+
+def find_toolchain(progress: Progress = silent, *, install: bool = True) -> Toolchain:
+    """The toolchain in PYBRIDGE_LEAN, or else that of a `lake` on PATH, or else the one in the cache.
+
+    The last is installed if it is missing and `install` allows. Raises `LeanUnavailable`.
+    """
+    if os.name != "posix":
+        raise LeanUnavailable("pybridge runs Lean on Linux and macOS; on Windows, use it inside WSL")
+    if named := os.environ.get("PYBRIDGE_LEAN"):
+        try:
+            return toolchain_at(Path(named).expanduser().absolute())
+        except LeanUnavailable as error:
+            raise LeanUnavailable(f"PYBRIDGE_LEAN: {error}; correct the variable, or unset it") from None
+    passed_over = []
+    for lake in dict.fromkeys(filter(None, (shutil.which("lake", path=p) for p in os.get_exec_path()))):
+        try:
+            return _toolchain_of(Path(lake).absolute())
+        except LeanUnavailable as error:
+            passed_over.append(str(error))
+    root = cached_toolchain_root()
+    try:
+        return toolchain_at(root)
+    except LeanUnavailable:
+        if not install:
+            missing = f"Lean {pinned_version()} is not installed; `pybridge doctor --setup` installs it"
+            raise LeanUnavailable("; ".join([*passed_over, missing])) from None
+    from pybridge.lean.install import install_toolchain
+
+    for reason in passed_over:
+        progress(reason)
+    return install_toolchain(root, progress)

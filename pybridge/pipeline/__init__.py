@@ -1,0 +1,5 @@
+"""Running a job on many layers: Python's stage, then Lean's, then the certificates."""
+
+from pybridge.pipeline.runner import run_layers
+
+__all__ = ["run_layers"]

@@ -1,0 +1,164 @@
+"""From inputs to outcomes. This is the only place where `checked` becomes `proved`."""
+
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Generic
+
+from pybridge.errors import LeanUnavailable, PybridgeError, Undecided
+from pybridge.goals.goal import Goal
+from pybridge.judge.judgement import Judgement
+from pybridge.judge.prover import MAX_BATCH_GOALS, judge_goals
+from pybridge.layer.model import Layer
+from pybridge.lean.workers import Workers, open_workers
+from pybridge.options import RunOptions, silent
+from pybridge.outcome import Attempt, OutcomeT
+from pybridge.pipeline.search import Attempter, Found, Search, run_search
+from pybridge.pipeline.sources import Input, Source, inputs_of
+from pybridge.pipeline.store import Shelf, Store
+from pybridge.verdict import Verdict
+
+MAX_CHUNK_BYTES = 2**18
+
+# Starting Lean costs as much as about this many small goals, so fewer are not worth spreading further.
+_FEW_LAYERS = 16
+
+
+@dataclass(frozen=True)
+class _Claim(Generic[OutcomeT]):
+    """Python's outcome for an input, which waits for Lean's word on its goal."""
+
+    outcome: OutcomeT
+    goal: Goal
+    seconds: float
+    shelf: Shelf | None
+
+
+def _chunks(inputs: Sequence[Input], slots: int) -> Iterator[list[Input]]:
+    """Runs of inputs that share a Lean process: a few for each slot, so that the slots finish together."""
+    rounds = max(1, min(4, len(inputs) // (slots * _FEW_LAYERS)))
+    length = min(MAX_BATCH_GOALS, -(-len(inputs) // (slots * rounds)))
+    chunk: list[Input] = []
+    used = 0
+    for item in inputs:
+        size = item.size()
+        if chunk and (len(chunk) == length or used + size > MAX_CHUNK_BYTES):
+            yield chunk
+            chunk, used = [], 0
+        chunk.append(item)
+        used += size
+    if chunk:
+        yield chunk
+
+
+@dataclass(frozen=True)
+class _Run(Generic[OutcomeT]):
+    attempt: Attempter
+    outcome_type: Callable[..., OutcomeT]
+    options: RunOptions
+    workers: Workers
+    store: Store | None
+    alone: bool
+    """Whether there is one input, whose every step is then worth announcing."""
+
+    def outcomes(self, chunk: Sequence[Input]) -> list[OutcomeT]:
+        stages = [self._stage(item, found) for item, found in zip(chunk, self._search(chunk), strict=True)]
+        settled = iter(self._settle([stage for stage in stages if isinstance(stage, _Claim)]))
+        outcomes = [next(settled) if isinstance(stage, _Claim) else stage for stage in stages]
+        return [replace(outcome, file=item.file) for item, outcome in zip(chunk, outcomes, strict=True)]
+
+    def _search(self, chunk: Sequence[Input]) -> list[Found]:
+        options = replace(self.options, progress=silent, cluster=None)
+        search = Search(self.attempt, tuple(item.content() for item in chunk), options, self.alone)
+        try:
+            return self.workers.call(run_search, search)
+        except Undecided as error:
+            return [Found(error, 0)] * len(chunk)
+
+    def _failure(self, error: PybridgeError) -> OutcomeT:
+        """An outcome with none of Python's findings, since nothing confirms them."""
+        outcome = self.outcome_type(verdict=error.verdict, message=str(error))
+        return replace(outcome, lean_unavailable=isinstance(error, LeanUnavailable))
+
+    def _stage(self, item: Input, found: Found) -> OutcomeT | _Claim[OutcomeT]:
+        if isinstance(found.result, PybridgeError):
+            return self._failure(found.result)
+        outcome: OutcomeT = found.result.outcome
+        goal = found.result.goal
+        if goal is not None:
+            shelf = self.store.shelf(item.file, goal.definitions) if self.store else None
+            return _Claim(outcome, goal, found.seconds_left, shelf)
+        final = (Verdict.INVALID, Verdict.UNDECIDED)
+        if outcome.verdict is Verdict.PROVED or (self.options.lean and outcome.verdict not in final):
+            return self._failure(Undecided("there is no goal for Lean to check"))
+        return outcome
+
+    def _settle(self, claims: Sequence[_Claim[OutcomeT]]) -> list[OutcomeT]:
+        if not self.options.lean or not claims:
+            return [self._stored(claim, claim.outcome) for claim in claims]
+        try:
+            toolchain = self.workers.prepare(())
+            recalled = [self._recall(claim, toolchain) for claim in claims]
+            unknown = [claim for claim, known in zip(claims, recalled, strict=True) if known is None]
+            if unknown and self.alone:
+                self.options.progress("Lean is checking the certificate")
+            fresh = iter(judge_goals([c.goal for c in unknown], [c.seconds for c in unknown], self.workers))
+        except LeanUnavailable as error:
+            return [replace(_undecided(claim.outcome, str(error)), lean_unavailable=True) for claim in claims]
+        return [
+            replace(_judged(claim.outcome, known), certificate=claim.shelf.path)
+            if known and claim.shelf
+            else self._stored(claim, _judged(claim.outcome, next(fresh)), toolchain)
+            for claim, known in zip(claims, recalled, strict=True)
+        ]
+
+    def _recall(self, claim: _Claim[OutcomeT], toolchain: str) -> Judgement | None:
+        return self.store.recall(claim.shelf, claim.goal, toolchain) if self.store and claim.shelf else None
+
+    def _stored(self, claim: _Claim[OutcomeT], outcome: OutcomeT, toolchain: str = "") -> OutcomeT:
+        if not self.store or not claim.shelf or outcome.verdict is Verdict.UNDECIDED:
+            return outcome
+        try:
+            self.store.keep(claim.shelf, claim.goal, outcome.axioms, toolchain)
+        except PybridgeError as error:
+            return self._failure(error)
+        return replace(outcome, certificate=claim.shelf.path)
+
+
+def _undecided(outcome: OutcomeT, message: str) -> OutcomeT:
+    return replace(outcome, verdict=Verdict.UNDECIDED, message=message, axioms=None)
+
+
+def _judged(outcome: OutcomeT, judgement: Judgement) -> OutcomeT:
+    if not judgement.accepted:
+        return _undecided(outcome, judgement.message)
+    verdict = Verdict.PROVED if outcome.verdict is Verdict.CHECKED else outcome.verdict
+    return replace(outcome, verdict=verdict, axioms=judgement.axioms)
+
+
+def run_layers(
+    attempt: Callable[[Layer, RunOptions], Attempt[OutcomeT]],
+    outcome_type: Callable[..., OutcomeT],
+    sources: Source | Iterable[Source],
+    options: RunOptions,
+    *,
+    job: str,
+) -> Generator[OutcomeT, None, None]:
+    """One outcome for each layer, in order. A source is a layer file, a folder of them, or a `Layer`.
+
+    `attempt` is Python's stage. It runs in another process, so it and its result must be picklable. The
+    first word of `job` goes into the names of the certificates.
+    """
+    inputs = list(inputs_of([sources] if isinstance(sources, str | os.PathLike | Layer) else sources))
+    store = None if options.out is None else Store(options.out, job)
+    with open_workers(options) as workers:
+        run = _Run(attempt, outcome_type, options, workers, store, alone=len(inputs) == 1)
+        if len(inputs) > 1:
+            options.progress(f"working on {len(inputs)} layers, {min(workers.slots, len(inputs))} at a time")
+        done = 0
+        with closing(workers.map(run.outcomes, _chunks(inputs, workers.slots))) as chunks:
+            for outcomes in chunks:
+                yield from outcomes
+                if (done := done + len(outcomes)) < len(inputs):
+                    options.progress(f"{done} of {len(inputs)} layers done")

@@ -1,0 +1,72 @@
+"""The inputs of a run: files, folders of them, and layers held in memory."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from pybridge.errors import InvalidInput
+from pybridge.layer.model import Layer
+from pybridge.limits import MAX_FILE_BYTES
+
+Source: TypeAlias = str | os.PathLike[str] | Layer
+
+Content: TypeAlias = bytes | Layer | InvalidInput
+"""A file's bytes, a layer, or the reason for having neither."""
+
+
+@dataclass(frozen=True)
+class Input:
+    """One input, which gets one outcome. `file` is its name as the user gave it."""
+
+    file: str | None
+    given: Layer | InvalidInput | None = None
+
+    def size(self) -> int:
+        """A guess at the length of its text."""
+        if isinstance(self.given, Layer):
+            return 32 * self.given.n * self.given.h * self.given.d
+        try:
+            return Path(self.file or "").stat().st_size
+        except (OSError, ValueError):
+            return 0
+
+    def content(self) -> Content:
+        """What to send to a worker. Of a file past the limit, only enough for the reader to refuse it."""
+        if self.given is not None:
+            return self.given
+        try:
+            with Path(self.file or "").open("rb") as stream:
+                return stream.read(MAX_FILE_BYTES + 1)
+        except (OSError, ValueError) as error:
+            return InvalidInput(f"cannot be read: {getattr(error, 'strerror', None) or error}")
+
+
+def _is_layer_name(name: str) -> bool:
+    name = name.lower()
+    return name.endswith(".json") and not f".{name}".endswith(".expected.json") and not name.startswith(".")
+
+
+def _inputs_in(folder: str) -> list[Input]:
+    found: list[Input] = []
+
+    def unreadable(error: OSError) -> None:
+        found.append(Input(error.filename, InvalidInput(f"cannot be read: {error.strerror}")))
+
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Input(str(Path(parent, name))) for name in names if _is_layer_name(name)]
+    found.sort(key=lambda item: Path(item.file or "").parts)
+    return found or [Input(folder, InvalidInput("the folder holds no layer file (*.json)"))]
+
+
+def inputs_of(sources: Iterable[Source]) -> Iterator[Input]:
+    """The inputs in order. A folder gives its .json files at any depth, but for expected results."""
+    for source in sources:
+        if isinstance(source, Layer):
+            yield Input(None, source)
+        elif os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
+            yield from _inputs_in(os.fspath(source))
+        else:
+            yield Input(os.fspath(source))

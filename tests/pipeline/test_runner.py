@@ -1,0 +1,137 @@
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+from pybridge.errors import InvalidInput
+from pybridge.goals.data import layer_definition
+from pybridge.goals.goal import Goal
+from pybridge.layer.generate import generate_layer
+from pybridge.layer.writer import write_layer
+from pybridge.options import RunOptions
+from pybridge.outcome import Attempt, Outcome
+from pybridge.pipeline import run_layers
+from pybridge.verdict import Verdict
+
+# The number of bits tells `attempt` how to behave.
+TRUE, FALSE, REFUSED, ENDLESS, CRASH, BUG, NO_GOAL, ALSO_TRUE = range(1, 9)
+
+
+def attempt(layer, options):
+    outcome = Outcome(verdict=Verdict.CHECKED, message="counted")
+    if layer.n == REFUSED:
+        raise InvalidInput("refused", "n")
+    if layer.n == ENDLESS:
+        time.sleep(3600)
+    if layer.n == CRASH:
+        os.kill(os.getpid(), 9)
+    if layer.n == BUG:
+        raise KeyError("missing")
+    if layer.n == NO_GOAL:
+        return Attempt(outcome)
+    statement = f"layer.n = {layer.n + (layer.n == FALSE)}"
+    imports = ("Proofs.Certificate.Data.Reader",)
+    return Attempt(outcome, Goal(imports, "A count.", layer_definition(layer), "count", statement, "rfl"))
+
+
+def layer_of(n):
+    return generate_layer(seed=0, n=n, heads=1, dim=1, degree=1)
+
+
+def written(path, n=TRUE):
+    write_layer(layer_of(n), path)
+    return path
+
+
+def run(sources, **options):
+    return list(run_layers(attempt, Outcome, sources, RunOptions(**options), job="count"))
+
+
+def test_a_bad_layer_never_spoils_its_neighbours(tmp_path):
+    kinds = [TRUE, FALSE, REFUSED, CRASH, BUG, NO_GOAL, TRUE]
+    outcomes = run([*map(layer_of, kinds), tmp_path / "absent.json"], jobs=1)
+    expected = [
+        ("proved", "counted"),
+        ("undecided", "Lean rejected"),
+        ("invalid", "n: refused"),
+        ("undecided", "memory"),
+        ("undecided", "KeyError"),
+        ("undecided", "no goal"),
+        ("proved", "counted"),
+        ("invalid", "No such file"),
+    ]
+    for outcome, (verdict, cause) in zip(outcomes, expected, strict=True):
+        assert outcome.verdict == verdict and cause in outcome.message
+        assert (outcome.axioms is not None) == (verdict == "proved")
+
+
+def test_the_time_limit_bounds_pythons_stage():
+    slow, after = run([layer_of(ENDLESS), layer_of(TRUE)], lean=False, timeout=2, jobs=1)
+    assert slow.verdict == "undecided" and "time ran out" in slow.message
+    assert after.verdict == "checked" and after.axioms is None
+
+
+def test_a_folder_gives_its_layer_files_in_order(tmp_path):
+    for name in ("b.json", "a/layer.json", "a/expected.json", "b.expected.json", "c.JSON", "notes.txt"):
+        written(tmp_path / "full" / name)
+    (tmp_path / "empty").mkdir()
+    *full, empty = run([tmp_path / "full", tmp_path / "empty"], lean=False)
+    names = [str(Path(outcome.file).relative_to(tmp_path / "full")) for outcome in full]
+    assert names == ["a/layer.json", "b.json", "c.JSON"]
+    assert empty.verdict == "invalid" and "no layer file" in empty.message
+
+
+def test_certificates_never_collide_in_one_run_or_across_runs(tmp_path):
+    names = ["a/x/layer", "b/x/layer", "x", "X", "my 'best' é", 'my "best" é', "theorem", "$(…)", "n" * 240]
+    files = [written(tmp_path / "in" / f"{name}.json") for name in names]
+    first = run(files, lean=False, out=tmp_path / "out")
+    later = run([written(tmp_path / "c" / "x.json"), files[1]], lean=False, out=tmp_path / "out")
+    paths = [outcome.certificate for outcome in [*first, later[0]]]
+    assert len({path.name.casefold() for path in paths}) == len(paths)
+    assert sorted(paths) == sorted((tmp_path / "out").glob("*.lean"))
+    assert paths[0].name == "x.count.lean" and later[1].certificate == paths[1]
+
+
+def test_a_run_resumes_and_reuses_only_what_is_the_same(tmp_path, monkeypatch):
+    from pybridge.pipeline import runner, store
+
+    asked = []
+    real = runner.judge_goals
+    monkeypatch.setattr(runner, "judge_goals", lambda goals, *rest: asked.extend(goals) or real(goals, *rest))
+
+    def proved_again():
+        asked.clear()
+        outcomes = run(files, out=tmp_path / "out", jobs=1)
+        assert all(outcome.verdict == "proved" and outcome.certificate.exists() for outcome in outcomes)
+        return len(asked)
+
+    files = [written(tmp_path / f"{name}.json") for name in "abcd"]
+    run(files, out=tmp_path / "out", lean=False)
+    assert proved_again() == 4
+    assert proved_again() == 0
+
+    written(files[0], ALSO_TRUE)
+    (tmp_path / "out" / "b.count.lean").write_text("-- edited")
+    (tmp_path / "out" / ".receipts" / "c.count").write_text("{cut off")
+    assert proved_again() == 3
+
+    monkeypatch.setattr(store, "fingerprint", lambda modules: "another library")
+    assert proved_again() == 4
+
+    prepare = runner.Workers.prepare
+    monkeypatch.setattr(runner.Workers, "prepare", lambda *given: prepare(*given) + " another build")
+    assert proved_again() == 4
+
+
+def test_without_lean_every_layer_is_undecided_with_exit_code_4(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYBRIDGE_LEAN", str(tmp_path))
+    good, bad = run([layer_of(TRUE), layer_of(REFUSED)])
+    assert (good.verdict, good.exit_code, good.axioms) == ("undecided", 4, None)
+    assert "PYBRIDGE_LEAN" in good.message and bad.exit_code == 2
+
+
+def test_an_out_folder_that_cannot_be_made_is_refused_before_any_work(tmp_path):
+    with pytest.raises(InvalidInput, match="cannot be written"):
+        run([layer_of(TRUE)], out=shutil.copy(__file__, tmp_path))
