@@ -30,6 +30,7 @@ _TOKEN = re.compile(
     r"|(?P<variable>[zZ](?:_?[0-9]++|_\{[0-9]++\}|[₀-₉]++))"
     r"|(?P<raised>[⁰¹²³⁴-⁹]++)|(?P<name>[^\W\d]\w*+)|(?P<sign>\*\*|\S)|(?P<end>\Z))"
 )
+_RAISED_POINT = re.compile("·[0-9]")
 _SMALL_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2, "zZ_{}")
 
 
@@ -64,7 +65,7 @@ class _Parser:
     def advance(self) -> None:
         self.match = next(self.tokens)
         self.kind = self.match.lastgroup or "end"
-        self.token = self.match[self.kind]
+        self.token = self.match[self.kind].replace("·", "*")
 
     def skip(self, *signs: str) -> bool:
         found = self.token in signs
@@ -133,8 +134,8 @@ class _Parser:
         value = within_limit((dividend or 0) / divisor.value)
         return _constant(number(value), value)
 
-    def factor(self, depth: int) -> _Part:
-        _check_nesting(depth)
+    def factor(self, depth: int, plain_exponent: bool = False) -> _Part:
+        _check_nesting(depth - plain_exponent)
         if self.token in ("+", "-"):
             negative = self.token == "-"
             self.advance()
@@ -150,7 +151,7 @@ class _Parser:
             exponent: Fraction | None = self.numbers.read(self.token.translate(_SMALL_DIGITS))
             self.advance()
         elif self.skip("^", "**"):
-            exponent = (self.factor(depth + 1) if depth < MAX_NESTING else self.leaf()).value
+            exponent = self.factor(depth + 1, plain_exponent=self.kind == "number").value
         else:
             return base
         if base.literal and base.value and base.value.denominator > 1:
@@ -159,6 +160,8 @@ class _Parser:
 
     def leaf(self) -> _Part:
         if self.kind == "number":
+            if _RAISED_POINT.match(self.match.string, self.match.end()):
+                raise InvalidInput("a raised dot between digits is ambiguous; write a decimal point, or *")
             value = self.numbers.read(self.token)
             part = _constant(Number(value), value, literal=True)
         elif self.kind == "variable":

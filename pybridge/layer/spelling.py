@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 _STAND_INS = {
     "-": "\u2212\u2010\u2011\u2012\u2013\ufe63\uff0d",
-    "*": "\u00d7\u00b7\u22c5\u2217\u2219",
+    "*": "\u00d7\u22c5\u2217\u2219",
     "/": "\u00f7\u2044\u2215",
     " ": "\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000",
     "": "\ufeff\u200b\u200e\u200f\u2060",
