@@ -48,7 +48,7 @@ theorem binomialSum_le_count (hg : ThresholdDegreeLE K g k) (low : k + 2 * r < m
   have below : alternatingSum (fun x => q x ^ 2 * f x) < cubeSum fun _ : Cube m => (0 : K) :=
     cubeSum_lt_cubeSum (fun x => by
       by_cases zero : q x = 0
-      · rw [zero]; grind
+      · simp only [zero]; grind
       · exact Std.le_of_lt (negative x zero)) y (negative y (by grind))
   rw [alternatingSum_eq_zero ((degreeQ.pow 2).mul degreeF) (by omega), cubeSum_eq_zero fun _ => rfl] at below
   grind

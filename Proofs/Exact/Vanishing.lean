@@ -90,7 +90,7 @@ theorem dimensionGE_degreeLE (m r : Nat) :
   | succ m ih =>
     have widen {f : Cube m → K} {k : Nat} (hf : DegreeLE f k) : DegreeLE (fun x => f (Cube.tail x)) k :=
       hf.restrict Cube.tail fun i => DegreeVia.var i.succ
-    rw [binomialSum_succ_succ, Nat.add_comm]
+    rw [binomialSum_succ_succ, Nat.add_comm (binomialSum ..)]
     refine (ih r).extend (Cube.cons false) (fun f hf => ⟨fun x => f x.tail, widen hf, fun _ => rfl⟩) ?_
     cases r with
     | zero => trivial
