@@ -1,0 +1,119 @@
+"""The cube, cut down by symmetry.
+
+Positions other than the last are interchangeable if every head treats them alike and the target only
+counts ones. A case is a number of ones for each group of such positions, and all the inputs of a case
+have the same output and the same class. Cases are numbered in mixed radix, the first group fastest and
+the last bit slowest. So where there is no symmetry, the number of a case is the index of its input.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import merge
+from itertools import islice
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pybridge.errors import InvalidInput
+from pybridge.layer.model import Layer, SoftmaxHead
+from pybridge.layer.target import Target
+
+MAX_CASES = 2**28
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The cases of a layer and a target."""
+
+    n: int
+    groups: tuple[tuple[int, ...], ...]
+    """The positions of each group, counted from 0 and rising. The last position is the last group."""
+
+    levels: tuple[bool, ...] | None
+    """The class for each number of ones, if that is all that the target depends on."""
+
+    @cached_property
+    def count(self) -> int:
+        return prod(len(group) + 1 for group in self.groups)
+
+    def ones(self, case: int) -> list[int]:
+        """The number of ones in each group."""
+        counts = []
+        for group in self.groups:
+            case, ones = divmod(case, len(group) + 1)
+            counts.append(ones)
+        return counts
+
+    def first_input(self, case: int) -> int:
+        """The lowest index of an input of the case."""
+        return sum(
+            1 << i for group, ones in zip(self.groups, self.ones(case), strict=True) for i in group[:ones]
+        )
+
+    def first_inputs(self, cases: Iterable[int], limit: int) -> tuple[int, ...]:
+        """The lowest indices of the inputs of these cases."""
+        return tuple(islice(merge(*map(self._inputs, cases)), limit))
+
+    def _inputs(self, case: int) -> Iterator[int]:
+        """The indices of a case, rising. To step, move the lowest 1 that can rise, and reset those below."""
+        group_at = {i: g for g, group in enumerate(self.groups) for i in group}
+        index = self.first_input(case)
+        while True:
+            yield index
+            below = [0] * len(self.groups)
+            for i in range(self.n):
+                if index >> i & 1:
+                    below[group_at[i]] += 1
+                elif below[group_at[i]]:
+                    below[group_at[i]] -= 1
+                    break
+            else:
+                return
+            rest = sum(1 << j for group, ones in zip(self.groups, below, strict=True) for j in group[:ones])
+            index = (index >> i | 1) << i | rest
+
+
+def table_bits(table: str) -> NDArray[np.bool_]:
+    """A truth table as an array."""
+    return np.asarray(np.frombuffer(table.encode(), dtype=np.uint8) == ord("1"))
+
+
+def _levels(target: Target, n: int) -> tuple[bool, ...] | None:
+    levels = tuple(target.label(n, 2**ones - 1) for ones in range(n + 1))
+    if target.table is None:
+        return levels
+    ones = np.zeros(1, dtype=np.uint8)
+    for _ in range(n):
+        ones = np.concatenate([ones, ones + 1])
+    return levels if np.array_equal(np.array(levels)[ones], table_bits(target.table)) else None
+
+
+def _column(layer: Layer, i: int) -> Sequence[Hashable]:
+    """All that the heads hold for one position."""
+    return [
+        (head.keys[i] if isinstance(head, SoftmaxHead) else head.weights[i], head.values[i])
+        for head in layer.heads
+    ]
+
+
+def find_cases(layer: Layer, target: Target) -> Cases:
+    """Group the positions. Raises `InvalidInput` as soon as the cases are sure to be too many."""
+    levels = _levels(target, layer.n)
+    groups: list[list[int]] = []
+    for i in range(layer.n - 1):
+        column = _column(layer, i)
+        alike = (group for group in groups if levels and _column(layer, group[0]) == column)
+        if group := next(alike, None):
+            group.append(i)
+        else:
+            groups.append([i])
+        if 2 * prod(len(group) + 1 for group in groups) > MAX_CASES:
+            raise InvalidInput(
+                f"the 2^{layer.n} inputs fall into more than 2^{MAX_CASES.bit_length() - 1} different "
+                "cases, the limit for certify. Inputs share a case only if they differ by swaps of "
+                "positions that every head treats alike. verify has no such limit",
+                "n",
+            )
+    return Cases(layer.n, (*map(tuple, groups), (layer.n - 1,)), levels)

@@ -1,0 +1,68 @@
+"""The margin, between two short decimals."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from pybridge.layer.numbers import integer_text, number_text
+
+if TYPE_CHECKING:
+    from flint import arb
+
+MAX_STATED_PLACES = 10_000
+
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The number digits·10^exponent, which may be far beyond the range of a float.
+
+    >>> [str(Bound(*pair)) for pair in ((-1579, -1), (2500, -63), (1001, 9), (0, 0))]
+    ['-157.9', '2.5e-60', '1.001e12', '0']
+    """
+
+    digits: int
+    exponent: int
+
+    def __str__(self) -> str:
+        places = len(str(abs(self.digits))) - 1
+        if -5 < self.exponent + places < 7:
+            return number_text(self.fraction())
+        return f"{number_text(Fraction(self.digits, 10**places))}e{integer_text(self.exponent + places)}"
+
+    def __float__(self) -> float:
+        return float(str(self))
+
+    def fraction(self) -> Fraction:
+        return self.digits * Fraction(10) ** self.exponent
+
+
+@dataclass(frozen=True)
+class Margin:
+    """The least signed output lies between these bounds, which differ by less than 1% of it."""
+
+    lower: Bound
+    upper: Bound
+
+    def stated(self) -> Bound:
+        """The margin for a theorem, whose numbers are written out in full."""
+        return self.lower if self.lower.exponent >= -MAX_STATED_PLACES else Bound(0, 0)
+
+
+def round_down(value: "arb") -> Bound:
+    """A short decimal that is at most every point of a ball."""
+    from flint import arb, ctx
+
+    if value.is_zero():
+        return Bound(0, 0)
+    with ctx.workprec(64 + int(value.mid().man_exp()[1]).bit_length()):
+        exponent = int((abs(value.mid()).log() / arb(10).log()).mid().floor().unique_fmpz()) + 1 - _DIGITS
+        scaled = value * arb(10) ** -exponent
+        return Bound(int(scaled.lower().floor().unique_fmpz()), exponent)
+
+
+def round_up(value: "arb") -> Bound:
+    """A short decimal that is at least every point of a ball."""
+    negated = round_down(value.neg(exact=True))
+    return Bound(-negated.digits, negated.exponent)
