@@ -142,8 +142,9 @@ theorem Network.exists_rationalFn {u : Network K d} (hu : u.IsNormalised m ℓ) 
       ∀ z, InUnitBox z → abs (u.eval z - τ - v.eval z) ≤ ℓ / 2 ^ k := by
   have inputs : QuotientsVia (fun z : Fin d → K => z) (fun z => z) 1 :=
     ⟨fun _ => 1, fun _ => by grind, .const 1, fun i => (DegreeVia.var i).const_mul 1⟩
-  obtain ⟨S, positive, lowS, lowM⟩ := (inputs.network k hu.width_le).mono (p' := (m * Newman.degree k) ^ ℓ) <| by
+  have deeper : 1 * (m * Newman.degree k) ^ u.depth ≤ (m * Newman.degree k) ^ ℓ := by
     rw [Nat.one_mul]; exact Nat.pow_le_pow_right (Nat.mul_pos hm (Nat.succ_pos _)) hu.depth_le
+  obtain ⟨S, positive, lowS, lowM⟩ := (inputs.network k hu.width_le).mono deeper
   obtain ⟨P, lowP, agreesP⟩ := (lowM 0).sub (lowS.const_mul τ)
   obtain ⟨Q, lowQ, agreesQ⟩ := lowS
   refine ⟨⟨P, Q⟩, Nat.max_le.mpr ⟨lowP, lowQ⟩, fun z => agreesQ z ▸ positive z, fun z inside => ?_⟩
@@ -155,7 +156,8 @@ theorem Network.exists_rationalFn {u : Network K d} (hu : u.IsNormalised m ℓ) 
     _ ≤ 0 + u.depth * Newman.node k :=
       abs_eval_sub_approx_le k hu.normalised (Std.le_refl 0) inside fun _ => by grind [abs]
     _ ≤ ℓ * Newman.node k := by
-      have := mul_le_mul_of_nonneg_right ((natCast_le (K := K)).mpr hu.depth_le) (Std.le_of_lt (Newman.node_pos k))
+      have := mul_le_mul_of_nonneg_right ((natCast_le (K := K)).mpr hu.depth_le)
+        (Std.le_of_lt (Newman.node_pos k))
       grind
     _ = ℓ / 2 ^ k := by
       have := Newman.two_pow_mul_node (K := K) k

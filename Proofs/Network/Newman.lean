@@ -48,7 +48,8 @@ theorem abs_factor_le (hy : 0 ≤ y) (j : Nat) : abs (-y + node j) ≤ y + node 
   grind [abs]
 
 /-- One more factor keeps whatever gain `c` the product has. -/
-theorem gain_succ {c : K} {k : Nat} (hy : 0 ≤ y) (hc : 0 ≤ c) (gain : c * abs (product (-y) k) ≤ product y k) :
+theorem gain_succ {c : K} {k : Nat} (hy : 0 ≤ y) (hc : 0 ≤ c)
+    (gain : c * abs (product (-y) k) ≤ product y k) :
     c * abs (product (-y) (k + 1)) ≤ product y (k + 1) := by
   rw [product, product, abs_mul, ← Semiring.mul_assoc]
   exact mul_le_mul gain (abs_factor_le hy _) (mul_nonneg hc (abs_nonneg _)) (abs_nonneg _)
@@ -75,7 +76,8 @@ theorem gain_product (upper : y ≤ 1) : ∀ k : Nat, node k < y → 16 * abs (p
     have hy : 0 ≤ y := by have := node_pos (K := K) (k + 1); grind
     by_cases earlier : node k < y
     · exact gain_succ hy (by grind) (gain_product upper k earlier)
-    have two := gain_two_nodes (a := node k) (b := node (k + 1)) (by grind [node]) (Std.le_of_lt lower) (by grind)
+    have two := gain_two_nodes (a := node k) (b := node (k + 1)) (by grind [node])
+      (Std.le_of_lt lower) (by grind)
     cases k with
     | zero => rw [product, abs_mul]; exact two
     | succ k =>
@@ -168,6 +170,9 @@ theorem abs_relu_sub_approx_le (k : Nat) (hx : abs x ≤ 1) : abs (relu x - appr
 
 /-- The degree `r = (k + 1) t + 1` of `R`. -/
 def degree (k : Nat) : Nat := (k + 1) * exponent k + 1
+
+theorem degree_le_degree {j k : Nat} (le : j ≤ k) : degree j ≤ degree k :=
+  Nat.succ_le_succ (Nat.mul_le_mul (Nat.succ_le_succ le) (by unfold exponent; omega))
 
 variable {X : Type} {n : Nat} {point : X → Fin n → K} {f : X → K}
 
