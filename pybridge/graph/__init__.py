@@ -1,0 +1,1 @@
+"""The dependency graph of the Lean library: reading it, asking it questions, and drawing it."""
