@@ -12,6 +12,8 @@ LAYERS = (
     "Attention",
     "Network",
     "Exact",
+    "Margin",
+    "Sensitivity",
     "Certificate",
     "Examples",
     "Real",
