@@ -48,7 +48,8 @@ class _Integral:
         return _Integral(-self.value)
 
     def __pow__(self, exponent: int) -> "_Integral":
-        return repeated_product(self, exponent)
+        power: _Integral = repeated_product(self, exponent)
+        return power
 
 
 def repeated_product(base: Any, exponent: int) -> Any:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pybridge.certification.margin import Bound, Margin
+from pybridge.certification.wording import target_text
 from pybridge.errors import InvalidInput
 from pybridge.layer.model import Layer
 from pybridge.layer.target import Target, parse_target
@@ -50,12 +51,13 @@ def _chosen_target(layer: Layer, target: Target | str | None) -> Target:
 
 
 def _attempt(chosen: Target | str | None, layer: Layer, options: RunOptions) -> Attempt[Certification]:
+    from pybridge.certification.goal import computes_goal, fails_goal
     from pybridge.certification.search import search
 
     target = _chosen_target(layer, chosen)
     options.progress("evaluating the layer on every input")
     findings = search(layer, target, options.timeout)
-    name = "its table" if target.table else target.name
+    name = target_text(target)
     inputs = f"{2**layer.n:,}" if layer.n <= 32 else f"2^{layer.n}"
     outcome = Certification(
         verdict=Verdict.CHECKED,
@@ -75,7 +77,11 @@ def _attempt(chosen: Target | str | None, layer: Layer, options: RunOptions) -> 
         )
     else:
         outcome = replace(outcome, stated_margin=findings.margin.stated())
-    return Attempt(outcome)
+    if not options.lean and options.out is None:
+        return Attempt(outcome)
+    if outcome.stated_input is None:
+        return Attempt(outcome, computes_goal(layer, target, findings))
+    return Attempt(outcome, fails_goal(layer, target, findings, outcome.stated_input))
 
 
 def certify_all(

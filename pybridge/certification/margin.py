@@ -50,6 +50,12 @@ class Margin:
         return self.lower if self.lower.exponent >= -MAX_STATED_PLACES else Bound(0, 0)
 
 
+def _floor(value: "arb") -> int:
+    """The floor of a ball's lower end."""
+    mantissa, exponent = map(int, value.lower().man_exp())
+    return mantissa << exponent if exponent >= 0 else mantissa >> -exponent
+
+
 def round_down(value: "arb") -> Bound:
     """A short decimal that is at most every point of a ball."""
     from flint import arb, ctx
@@ -57,9 +63,9 @@ def round_down(value: "arb") -> Bound:
     if value.is_zero():
         return Bound(0, 0)
     with ctx.workprec(64 + int(value.mid().man_exp()[1]).bit_length()):
-        exponent = int((abs(value.mid()).log() / arb(10).log()).mid().floor().unique_fmpz()) + 1 - _DIGITS
+        exponent = _floor(abs(value.mid()).log() / arb(10).log()) + 1 - _DIGITS
         scaled = value * arb(10) ** -exponent
-        return Bound(int(scaled.lower().floor().unique_fmpz()), exponent)
+        return Bound(_floor(scaled), exponent)
 
 
 def round_up(value: "arb") -> Bound:

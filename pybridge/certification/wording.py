@@ -1,5 +1,17 @@
 """Names for the things that reports and certificates speak of."""
 
+from pybridge.layer.target import Target
+
+
+def target_text(target: Target) -> str:
+    return (
+        "the target table"
+        if target.table
+        else target.name.upper()
+        if target.name in ("and", "or")
+        else target.name
+    )
+
 
 def input_text(n: int, index: int) -> str:
     """An input, for a person to read.

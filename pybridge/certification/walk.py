@@ -1,0 +1,130 @@
+"""Proofs by the general checker, `Proofs/Certificate/Sign/Checker.lean`, cut into pieces of bounded cost."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from operator import mul
+
+from pybridge.certification.search import Findings
+from pybridge.goals.data import data
+from pybridge.layer.formula import Formula, Negation, Power, Product, Sum
+from pybridge.layer.model import Layer, RationalPost
+
+CHECKER = "Proofs.Certificate.Sign.Checker"
+
+# Costs are counted in operations on balls. The kernel keeps all that it computes until a theorem ends, so
+# this bounds its memory.
+_PIECE_COST = 20_000
+_EXACT_STEP_COST = 3
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A term, and the lemmas that it uses. The fields are as in `Goal`."""
+
+    imports: tuple[str, ...]
+    support: str
+    pieces: tuple[str, ...]
+    proof: str
+
+
+def _operations(formula: Formula) -> int:
+    match formula:
+        case Sum(items) | Product(items):
+            return len(items) - 1 + sum(map(_operations, items))
+        case Negation(operand):
+            return 1 + _operations(operand)
+        case Power(base, exponent):
+            return exponent + _operations(base)
+    return 0
+
+
+def case_cost(layer: Layer, *, numerator: bool = True) -> int:
+    """The work on one case, if balls settle it."""
+    post = layer.post
+    if isinstance(post, RationalPost):
+        cost = _operations(post.denominator) + numerator * _operations(post.numerator)
+    else:
+        cost = sum(2 * len(m.weight) * (len(m.weight[0]) + 1) for m in post.maps)
+    return cost + layer.h * (4 * layer.d + 4) + 6
+
+
+def precision(findings: Findings) -> int:
+    """The kernel's balls are rounded otherwise than the search's, and must also resolve the margin."""
+    return findings.precision + findings.precision // 8 + 32
+
+
+def coding(findings: Findings) -> str:
+    """The definition `coding`, and the lemma `coded` that ties it to the target."""
+    if findings.cases.levels is None:
+        term = "match target with | .table bits => .byIndex bits | _ => .byIndex 0"
+        proof = "Sign.Coding.byIndex_describes _ _"
+    else:
+        term = f".byOnes {sum(label << ones for ones, label in enumerate(findings.cases.levels)):#x}"
+        proof = "Sign.Coding.byOnes_describes (by decide +kernel)"
+    return (
+        f"def coding : Sign.Coding := {term}\n\ntheorem coded : coding.Describes target layer.n :=\n  {proof}"
+    )
+
+
+def _runs(costs: list[int], budget: int) -> Iterator[tuple[int, int]]:
+    """The start and length of runs of parts that fit the budget."""
+    start = spent = 0
+    for part, cost in enumerate(costs):
+        if spent and spent + cost > budget:
+            yield start, part - start
+            start, spent = part, 0
+        spent += cost
+    yield start, len(costs) - start
+
+
+def _part_costs(findings: Findings, each: int) -> list[int]:
+    """The cost of each part, for the coarsest cut whose parts are well below a piece."""
+    half = findings.cases.count // 2
+    sizes = (len(group) + 1 for group in findings.cases.groups[:-1])
+    for parts in accumulate(sizes, mul, initial=1):
+        costs = [half // parts * each] * (2 * parts)
+        for case, steps in findings.exact_steps.items():
+            costs[case // half * parts + case % parts] += _EXACT_STEP_COST * steps
+        if max(costs) <= _PIECE_COST // 2:
+            break
+    return costs
+
+
+def _walk(findings: Findings, each: int, test: str, theorem: str) -> Proof:
+    costs = _part_costs(findings, each)
+    model = {i: group[0] for group in findings.cases.groups for i in group}
+    runs = list(_runs(costs, _PIECE_COST))
+    support = (
+        f"{coding(findings)}\n\n"
+        "def walk : Sign.Walk where\n"
+        f"  precision := {precision(findings)}\n"
+        f"  models := {data([model[i] for i in sorted(model)])}\n"
+        "  coding := coding\n"
+        f"  parts := {len(costs) // 2}\n\n"
+        "theorem alike : Sign.Alike layer walk.models := by\n  unfold Sign.Alike\n  eq_refl\n\n"
+        f"def part : Nat → Bool := walk.part layer ({test})"
+    )
+    pieces = tuple(
+        f"theorem parts{start} : Sign.Passes part {start} {start + length} := by decide +kernel"
+        for start, length in runs
+    )
+    joined = [f"parts{start}" for start, _ in runs]
+    while len(joined) > 1:
+        joined = [f"({'.append '.join(joined[k : k + 2])})" for k in range(0, len(joined), 2)]
+    return Proof(
+        (CHECKER,), support, pieces, f"Sign.{theorem} (w := walk) (by decide +kernel) alike coded {joined[0]}"
+    )
+
+
+def walk_margin(layer: Layer, findings: Findings) -> Proof:
+    """A proof of `Computes layer target margin`."""
+    return _walk(
+        findings, case_cost(layer), "Sign.hasMargin walk.precision layer.post margin", "computes_of_walk"
+    )
+
+
+def walk_no_pole(layer: Layer, findings: Findings) -> Proof:
+    """A proof that the layer has no pole, in any field."""
+    test = "fun z _ => Sign.isDefined walk.precision layer.post z"
+    return _walk(findings, case_cost(layer, numerator=False), test, "noPole_of_walk")
