@@ -105,24 +105,27 @@ partial def balancedSum (terms : Array Expr) : Expr :=
     let half := terms.size / 2
     mkApp2 (mkConst ``Formula.add) (balancedSum (terms.extract 0 half)) (balancedSum (terms.extract half))
 
+/-- The index of `z1`, `z2`, …, if one comes next. -/
+def zVariable : ReadM (Option Nat) := do
+  unless ← skip 'z' do return none
+  let k ← natural
+  if k == 0 then expected "a variable from z1 on" else return some (k - 1)
+
 mutual
 /-- Terms with `+` or `-` between them. A leading `-` negates the whole first term. -/
-partial def formula (terms : Array Expr := #[]) : ReadM Expr := do
+partial def formula (name : ReadM (Option Nat)) (terms : Array Expr := #[]) : ReadM Expr := do
   let negative ← skip '-'
   unless negative || terms.isEmpty || (← skip '+') do return balancedSum terms
-  let factors ← separated '*' power
+  let factors ← separated '*' (power name)
   let term := factors.foldl (mkApp2 (mkConst ``Formula.mul)) factors[0]! (start := 1)
-  formula (terms.push (if negative then mkApp (mkConst ``Formula.neg) term else term))
+  formula name (terms.push (if negative then mkApp (mkConst ``Formula.neg) term else term))
 
 /-- A number, a variable or a formula in parentheses, perhaps to a power. A fraction needs parentheses
 to take a power. -/
-partial def power : ReadM Expr := do
+partial def power (name : ReadM (Option Nat)) : ReadM Expr := do
   let base ←
-    if ← skip '(' then formula <* expect ')'
-    else if ← skip 'z' then do
-      let k ← natural
-      if k == 0 then expected "a variable from z1 on"
-      pure (mkApp (mkConst ``Formula.var) (mkRawNatLit (k - 1)))
+    if ← skip '(' then formula name <* expect ')'
+    else if let some k ← name then pure (mkApp (mkConst ``Formula.var) (mkRawNatLit k))
     else do
       let q ← unsigned
       if q.2 != 1 && (← peek) == '^' then expected "parentheses round the base"
@@ -144,6 +147,6 @@ elab "data% " text:str : term <= type => do
     readAll (← ofType type) text
 
 /-- A polynomial in `z1`, `z2`, …, read from text. -/
-elab "formula% " text:str : term => readAll formula text
+elab "formula% " text:str : term => readAll (formula zVariable) text
 
 end Proofs.Reader

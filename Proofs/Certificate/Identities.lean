@@ -1,0 +1,4 @@
+import Proofs.Certificate.Identities.Reader
+import Proofs.Certificate.Identities.Soundness
+
+/-! # Everything that a certificate of `verify` imports -/

@@ -1,0 +1,49 @@
+"""`verify`: derive the identities, check them numerically, and have Lean prove them."""
+
+from collections.abc import Generator, Iterable
+from pathlib import Path
+
+from pybridge.errors import InvalidInput
+from pybridge.goals.identities import identities_goal
+from pybridge.identities import derive
+from pybridge.layer.model import Layer
+from pybridge.numeric import check_numerically
+from pybridge.options import DEFAULT_OPTIONS, RunOptions
+from pybridge.outcome import Attempt
+from pybridge.pipeline import run_layers
+from pybridge.pipeline.sources import Source
+from pybridge.verdict import Verdict
+from pybridge.verification.result import Dimensions, Verification
+
+
+def attempt(layer: Layer, options: RunOptions) -> Attempt[Verification]:
+    """Python's part of the job."""
+    options.progress("deriving the identities")
+    identities = derive(layer)
+    options.progress("checking them numerically")
+    numeric = check_numerically(identities)
+    last = "the head sum is M/S; a ReLU network follows" if identities.p is None else "the output is P~/Q~"
+    outcome = Verification(
+        verdict=Verdict.CHECKED,
+        message=f"each head is N/D (Lemma 1), and {last} (Lemma 2)",
+        form=identities.form,
+        degree=identities.degree,
+        dimensions=Dimensions(layer.n, layer.h, layer.d, identities.p),
+        numeric=numeric,
+    )
+    return Attempt(outcome, identities_goal(identities))
+
+
+def verify_all(
+    sources: Iterable[Source], options: RunOptions = DEFAULT_OPTIONS
+) -> Generator[Verification, None, None]:
+    """A result for each layer, in order. A source is a `Layer`, a layer file, or a folder of them."""
+    return run_layers(attempt, Verification, sources, options, job="identities")
+
+
+def verify(source: Source, options: RunOptions = DEFAULT_OPTIONS) -> Verification:
+    """Prove the identities of one layer or layer file. A bad file gives the verdict `INVALID`."""
+    if not isinstance(source, Layer) and Path(source).is_dir():
+        raise InvalidInput("is a folder; `verify_all` takes folders", str(source))
+    [result] = verify_all([source], options)
+    return result
