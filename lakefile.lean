@@ -8,3 +8,7 @@ package proofs where
 @[default_target]
 lean_lib Proofs where
   globs := #[.andSubmodules `Proofs]
+
+/-- The program that looks into compiled files for `pybridge check`, `audit` and `learn`. -/
+lean_lib Judge where
+  globs := #[.submodules `Judge]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pybridge.lean.compiler import Message
+
 STANDARD_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
 
 
@@ -17,6 +19,9 @@ class Judgement:
     message: str
     undecided: bool = False
     """Lean gave no answer either way: a limit ran out, or the machine failed."""
+
+    messages: tuple[Message, ...] = ()
+    """What Lean said of a user's file, at that file's own lines."""
 
 
 def rejected(message: str) -> Judgement:

@@ -43,6 +43,7 @@ def judge_goals(goals: Sequence[Goal], seconds: Sequence[float], workers: Worker
     def judge(group: list[int]) -> list[Judgement]:
         first = goals[group[0]]
         try:
+            workers.prepare(first.imports)
             if _in_pieces(first, workers):
                 return [judge_in_pieces(first, seconds[group[0]], workers)]
             entries = tuple(Entry(goals[k].parts(), goals[k].name, seconds[k]) for k in group)
@@ -50,8 +51,6 @@ def judge_goals(goals: Sequence[Goal], seconds: Sequence[float], workers: Worker
         except Undecided as error:
             return [unanswered(str(error))] * len(group)
 
-    if goals:
-        workers.prepare({module for goal in goals for module in goal.imports})
     groups = _groups(goals, workers)
     found: dict[int, Judgement] = {}
     for group, judgements in zip(groups, workers.map(judge, groups), strict=True):

@@ -4,8 +4,8 @@ import hashlib
 import os
 import re
 import threading
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +35,9 @@ class Library:
     def compiled(self) -> Path:
         """The folder of the compiled modules."""
         return self.root / ".lake" / "build" / "lib" / "lean"
+
+    def compiled_file(self, module: str) -> Path:
+        return _file(self.compiled, module, ".olean")
 
     def environment(self, *folders: Path) -> dict[str, str]:
         """Variables with which `lean` imports from the library, and after it from these folders."""
@@ -102,41 +105,71 @@ def _buildable_root() -> Path:
     return root
 
 
-def _build(library: Library, modules: Iterable[str], progress: Progress, cancelled: Cancelled) -> None:
-    """Run Lake, unless a stamp shows that neither sources nor compiled files changed since it last ran."""
-    sources = _sources(modules)
-    stamp = library.root / ".lake" / "build" / "stamps" / _digest(sources)[:32]
-    inputs = _sources_digest(sources)
+@contextmanager
+def _building() -> Iterator[None]:
+    try:
+        yield
+    except LeanUnavailable:
+        raise
+    except (OSError, PybridgeError) as error:
+        raise LeanUnavailable(f"the Lean library cannot be built: {error}") from None
 
-    def state() -> str:
-        outputs = [_file(library.compiled, module, ".olean").stat() for module in sources]
-        return _digest([inputs, library.toolchain.build, *((s.st_size, s.st_mtime_ns) for s in outputs)])
 
-    def fresh() -> bool:
-        with suppress(OSError):
-            return stamp.read_bytes() == state().encode()
-        return False
+def open_library(toolchain: Toolchain) -> Library:
+    """The library, as far as it happens to be built. Raises `LeanUnavailable`."""
+    with _building():
+        return Library(toolchain, _buildable_root())
 
+
+def _deep_digests(sources: Mapping[str, bytes]) -> dict[str, str]:
+    """For each module, a digest of its text and of all that it imports."""
+    project = _sources_digest({})
+    digests: dict[str, str] = {}
+
+    def visit(module: str) -> str:
+        if module not in digests and module in sources:
+            digests[module] = ""  # Lake will report a cycle.
+            imports = map(visit, imports_of(sources[module].decode(errors="replace")))
+            digests[module] = _digest([project, hashlib.sha256(sources[module]).digest(), *imports])
+        return digests.get(module, "")
+
+    return {module: visit(module) for module in sources}
+
+
+def _stamp_file(library: Library, module: str) -> Path:
+    return library.root / ".lake" / "build" / "stamps" / module
+
+
+def _stamp(library: Library, module: str, digest: str) -> bytes:
+    """What a module was built from, and which file came of it."""
+    output = library.compiled_file(module).stat()
+    return _digest([digest, library.toolchain.build, output.st_size, output.st_mtime_ns]).encode()
+
+
+def _fresh(library: Library, digests: Mapping[str, str]) -> bool:
+    with suppress(OSError):
+        return all(_stamp_file(library, m).read_bytes() == _stamp(library, m, d) for m, d in digests.items())
+    return False
+
+
+def is_built(library: Library, modules: Iterable[str]) -> bool:
+    """Whether these modules are known to be built, without asking Lake."""
+    return _fresh(library, _deep_digests(_sources(modules)))
+
+
+def _run_lake(library: Library, modules: Iterable[str], progress: Progress, cancelled: Cancelled) -> None:
     def announce(line: str) -> None:
         if built := _BUILT.search(line):
             progress(f"building the Lean library, once: [{built[1]}] {built[2]}")
 
-    if not sources or fresh():
-        return
-    with locked(library.root / ".lake" / "pybridge.lock", progress, "building the Lean library"):
-        if fresh():
-            return
-        progress("building the Lean library, once")
-        command = [str(library.toolchain.lake), "build", "--no-ansi", *(f"+{module}" for module in sources)]
-        environment = library.toolchain.environment()
-        finished = run_process(
-            command, cwd=library.root, env=environment, on_line=announce, cancelled=cancelled
-        )
-        if finished.code != 0:
-            errors = [line for line in finished.lines if line.startswith("error")]
-            cause = finished.stopped or "\n".join(errors[:5]) or finished.tail()
-            raise LeanUnavailable(f"the Lean library in {library.root} did not build: {cause}")
-        write_atomically(stamp, state())
+    progress("building the Lean library, once")
+    command = [str(library.toolchain.lake), "build", "--no-ansi", *(f"+{module}" for module in modules)]
+    environment = library.toolchain.environment()
+    finished = run_process(command, cwd=library.root, env=environment, on_line=announce, cancelled=cancelled)
+    if finished.code != 0:
+        errors = [line for line in finished.lines if line.startswith("error")]
+        cause = finished.stopped or "\n".join(errors[:5]) or finished.tail()
+        raise LeanUnavailable(f"the Lean library in {library.root} did not build: {cause}")
 
 
 def build_library(
@@ -144,15 +177,17 @@ def build_library(
 ) -> Library:
     """The library, with these modules built. Names that are not the library's are passed over.
 
-    Lean is installed first if need be. Raises `LeanUnavailable`.
+    Lean is installed first if need be. Lake takes a second to find that it has nothing to do, so it is
+    run only if a stamp shows that a source or a compiled file has changed. Raises `LeanUnavailable`.
     """
-    with _PREPARING:
-        toolchain = find_toolchain(progress)
-        try:
-            library = Library(toolchain, _buildable_root())
-            _build(library, modules, progress, cancelled)
-        except LeanUnavailable:
-            raise
-        except (OSError, PybridgeError) as error:
-            raise LeanUnavailable(f"the Lean library cannot be built: {error}") from None
+    with _PREPARING, _building():
+        library = open_library(find_toolchain(progress, cancelled=cancelled))
+        digests = _deep_digests(_sources(modules))
+        if _fresh(library, digests):
+            return library
+        with locked(library.root / ".lake" / "pybridge.lock", "building the library", progress, cancelled):
+            if not _fresh(library, digests):
+                _run_lake(library, digests, progress, cancelled)
+                for module, digest in digests.items():
+                    write_atomically(_stamp_file(library, module), _stamp(library, module, digest))
     return library

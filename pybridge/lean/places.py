@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pybridge.errors import Undecided
+from pybridge.lean.process import Abandoned, Cancelled
 from pybridge.options import Progress
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -30,17 +31,21 @@ def cache_root() -> Path:
 
 
 @contextmanager
-def locked(path: Path, progress: Progress, task: str) -> Iterator[None]:
+def locked(path: Path, task: str, progress: Progress, cancelled: Cancelled) -> Iterator[None]:
     """Hold a lock that other runs respect. The system frees it if this process dies."""
     from filelock import FileLock, Timeout
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        progress(f"waiting for another run to finish {task}")
-        lock.acquire()
+    lock, announced = FileLock(path), False
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.5)
+        except Timeout:
+            if cancelled():
+                raise Abandoned from None
+            if not announced:
+                progress(f"waiting for another run to finish {task}")
+            announced = True
     try:
         yield
     finally:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import FileIO
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
@@ -112,7 +113,7 @@ def _channel(terminal: bool) -> Iterator[tuple[BinaryIO, BinaryIO]]:
         near, far = os.openpty() if terminal else os.pipe()
     except OSError:
         near, far = os.pipe()
-    with open(near, "rb", buffering=0) as reading, open(far, "wb", buffering=0) as writing:
+    with FileIO(near, "r") as reading, FileIO(far, "w") as writing:
         yield reading, writing
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pybridge.errors import LeanUnavailable
 from pybridge.lean.places import cache_root, source_root
-from pybridge.lean.process import Deadline, run_process
-from pybridge.options import Progress, silent
+from pybridge.lean.process import Cancelled, Deadline, never, run_process
+from pybridge.options import Notice, Progress, silent
 
 _ANSWER_SECONDS = 60
 
@@ -102,7 +102,9 @@ def _toolchain_of(lake: Path) -> Toolchain:
     return toolchain_at(root)
 
 
-def find_toolchain(progress: Progress = silent, *, install: bool = True) -> Toolchain:
+def find_toolchain(
+    progress: Progress = silent, *, install: bool = True, cancelled: Cancelled = never
+) -> Toolchain:
     """The toolchain in PYBRIDGE_LEAN, or else that of a `lake` on PATH, or else the one in the cache.
 
     The last is installed if it is missing and `install` allows. Raises `LeanUnavailable`.
@@ -125,10 +127,10 @@ def find_toolchain(progress: Progress = silent, *, install: bool = True) -> Tool
         return toolchain_at(root)
     except LeanUnavailable:
         if not install:
-            missing = f"Lean {pinned_version()} is not installed; `pybridge doctor --setup` installs it"
+            missing = f"Lean {pinned_version()} is not installed; `pybridge doctor` installs it"
             raise LeanUnavailable("; ".join([*passed_over, missing])) from None
     from pybridge.lean.install import install_toolchain
 
     for reason in passed_over:
-        progress(reason)
-    return install_toolchain(root, progress)
+        progress(Notice(reason))
+    return install_toolchain(root, progress, cancelled)

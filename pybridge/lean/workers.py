@@ -43,6 +43,7 @@ class Workers:
         self.slots = slots
         self.progress = progress
         self.stop = threading.Event()
+        self.site = Site(progress, self.stop.is_set)
         self._free = threading.Semaphore(slots)
         self._preparing = threading.Lock()
         self._no_lean: LeanUnavailable | None = None
@@ -53,7 +54,7 @@ class Workers:
             if self._no_lean:
                 raise LeanUnavailable(str(self._no_lean))
             try:
-                return build_library(modules, self.progress, self.stop.is_set).toolchain.build
+                return self.site.library(modules).toolchain.build
             except LeanUnavailable as error:
                 self._no_lean = error
                 raise
@@ -63,7 +64,7 @@ class Workers:
         with self._free:
             if self.stop.is_set():
                 raise Abandoned
-            return task(argument, Site(self.progress, self.stop.is_set))
+            return task(argument, self.site)
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
         """The results, in order, of a function that spends its time in `call`, on several items at once."""
@@ -85,7 +86,17 @@ class Workers:
             threads.shutdown(cancel_futures=True)
 
 
+def local_workers(options: RunOptions) -> Workers:
+    return Workers(process_count(options.jobs), options.progress)
+
+
 @contextmanager
 def open_workers(options: RunOptions) -> Iterator[Workers]:
     """The workers that the options ask for."""
-    yield Workers(process_count(options.jobs), options.progress)
+    if options.cluster is None:
+        yield local_workers(options)
+        return
+    from pybridge.lean.cluster import cluster_workers
+
+    with cluster_workers(options.cluster, options) as workers:
+        yield workers

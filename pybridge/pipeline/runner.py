@@ -73,7 +73,7 @@ class _Run(Generic[OutcomeT]):
         search = Search(self.attempt, tuple(item.content() for item in chunk), options, self.alone)
         try:
             return self.workers.call(run_search, search)
-        except Undecided as error:
+        except PybridgeError as error:
             return [Found(error, 0)] * len(chunk)
 
     def _failure(self, error: PybridgeError) -> OutcomeT:
@@ -104,8 +104,9 @@ class _Run(Generic[OutcomeT]):
             if unknown and self.alone:
                 self.options.progress("Lean is checking the certificate")
             fresh = iter(judge_goals([c.goal for c in unknown], [c.seconds for c in unknown], self.workers))
-        except LeanUnavailable as error:
-            return [replace(_undecided(claim.outcome, str(error)), lean_unavailable=True) for claim in claims]
+        except (LeanUnavailable, Undecided) as error:
+            no_lean = isinstance(error, LeanUnavailable)
+            return [replace(_undecided(c.outcome, str(error)), lean_unavailable=no_lean) for c in claims]
         return [
             replace(_judged(claim.outcome, known), certificate=claim.shelf.path)
             if known and claim.shelf

@@ -1,0 +1,158 @@
+"""What every Lean file that a user brings must pass, be it a certificate or an exercise.
+
+The file is compiled, which runs its code. Then `leanchecker` replays its declarations in the kernel, and
+the inspector reads them from outside. Nothing that the file prints can count in its favour.
+"""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pybridge.errors import InvalidInput, PybridgeError, Undecided
+from pybridge.judge.inspector import INSPECTOR, Findings, Request, Unreadable, inspect
+from pybridge.judge.judgement import STANDARD_AXIOMS, describe_axiom
+from pybridge.lean.compiler import MAX_MESSAGE_CHARACTERS, Message, compile_module
+from pybridge.lean.library import Library, imports_of
+from pybridge.lean.places import scratch_folder
+from pybridge.lean.process import Cancelled, Deadline, run_process
+from pybridge.lean.workers import Workers
+from pybridge.verdict import ExitCode
+
+MAX_LEAN_FILE_BYTES = 256 * 2**20
+
+MODULE = "Submission"
+
+# Lean keeps no trace of an `example`, nor of an option, so these are also looked for in the text.
+_BANNED_WORD = re.compile(r"(?<![\w.'])(sorry|admit|native_decide|debug\.skipKernelTC)(?![\w'])")
+_NOT_CODE = re.compile(r"""--[^\n]*|/-|'\\?"'|"[^"\\]*+(?:\\.[^"\\]*+)*+"|«[^»]*»""", re.DOTALL)
+_COMMENT_MARK = re.compile(r"/-|-/")
+
+
+class Rejected(PybridgeError):
+    """The file is at fault. The text says how."""
+
+    exit_code = ExitCode.REFUTED
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A user's file as Lean left it. `content` is None if it has errors."""
+
+    text: str
+    content: bytes | None
+    messages: tuple[Message, ...]
+    reached_end: bool
+
+
+def read_lean_file(path: str | os.PathLike[str]) -> str:
+    """The text of a Lean file, in UTF-8 or UTF-16. Raises `InvalidInput`."""
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_LEAN_FILE_BYTES + 1)
+        if len(content) > MAX_LEAN_FILE_BYTES:
+            raise ValueError(f"it is past the limit of {MAX_LEAN_FILE_BYTES // 2**20} MB")
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        raise InvalidInput("cannot be read: it is not text in UTF-8 or UTF-16", os.fspath(path)) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InvalidInput(f"cannot be read: {cause}", os.fspath(path)) from None
+
+
+def prepare(request: Request, texts: tuple[str, ...], workers: Workers) -> Library:
+    """The library, with all that an examination of these texts needs. Raises `LeanUnavailable`."""
+    return workers.site.library([INSPECTOR, *request.trusted, *(m for t in texts for m in imports_of(t))])
+
+
+def compile_text(library: Library, text: str, deadline: Deadline, cancelled: Cancelled) -> Compiled:
+    """Compile a file, with Lean's messages at its own lines. Raises `Undecided`."""
+    mark = os.urandom(12).hex()
+    last_line = text.rstrip().count("\n") + 1
+    with scratch_folder() as folder:
+        marked = f'{text}\n#print "{mark}"\n'
+        run = compile_module(library, folder, MODULE, marked, deadline, keep=True, cancelled=cancelled)
+        if run.breakdown and not run.errors:
+            raise Undecided(run.breakdown)
+        output = folder / f"{MODULE}.olean"
+        content = output.read_bytes() if output.is_file() and not run.errors else None
+    messages = tuple(replace(m, line=min(m.line, last_line)) for m in run.messages if m.text != mark)
+    return Compiled(text, content, messages, reached_end=len(messages) < len(run.messages))
+
+
+def replay(library: Library, content: bytes, deadline: Deadline, stop: Cancelled) -> None:
+    """Have `leanchecker` send a module's declarations through the kernel again.
+
+    Raises `Rejected` or `Undecided`.
+    """
+    with scratch_folder() as folder:
+        (folder / f"{MODULE}.olean").write_bytes(content)
+        finished = run_process(
+            [library.toolchain.leanchecker, MODULE],
+            cwd=folder,
+            env=library.environment(folder),
+            deadline=deadline,
+            cancelled=stop,
+        )
+    if finished.stopped:
+        raise Undecided(finished.stopped)
+    if finished.code != 0:
+        said = " ".join(" ".join(finished.lines).split()).rpartition("uncaught exception: ")[2]
+        raise Rejected(f"the kernel refuses it when leanchecker replays it: {said[:MAX_MESSAGE_CHARACTERS]}")
+
+
+def _code_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The stretches of a text outside comments and strings."""
+    start = 0
+    while skipped := _NOT_CODE.search(text, start):
+        yield start, skipped.start()
+        start, depth = skipped.end(), int(skipped[0] == "/-")
+        while depth and (mark := _COMMENT_MARK.search(text, start)):
+            start, depth = mark.end(), depth + (1 if mark[0] == "/-" else -1)
+    yield start, len(text)
+
+
+def _require_no_escape(compiled: Compiled, findings: Findings) -> None:
+    for axiom, user in findings.all_axioms:
+        if axiom not in STANDARD_AXIOMS:
+            fault = "the file has" if axiom == user else f"{user} rests on"
+            raise Rejected(f"{fault} {describe_axiom(axiom)}")
+    for span in _code_spans(compiled.text):
+        if word := _BANNED_WORD.search(compiled.text, *span):
+            line = compiled.text.count("\n", 0, word.start()) + 1
+            raise Rejected(f"line {line}: the file uses {word[0]}")
+
+
+def examine(
+    library: Library,
+    compiled: Compiled,
+    request: Request,
+    deadline: Deadline,
+    workers: Workers,
+    reference: bytes | None = None,
+) -> Findings:
+    """The findings on a file that the kernel accepts, whole and with no escape in it.
+
+    Its statements are for the caller to judge. Raises `Rejected` or `Undecided`.
+    """
+    if error := next((m for m in compiled.messages if m.severity == "error"), None):
+        raise Rejected(f"Lean finds an error at line {error.line}: {error.brief}")
+    if compiled.content is None or not compiled.reached_end:
+        raise Rejected("Lean stops before the end of the file, as it does at #exit")
+
+    content, stop = compiled.content, workers.site.cancelled
+    steps: list[Callable[[], Findings | None]] = [
+        lambda: inspect(library, request, deadline, file=content, reference=reference, cancelled=stop),
+        lambda: replay(library, content, deadline, stop),
+    ]
+    try:
+        findings, _ = workers.map(lambda step: step(), steps)
+    except Unreadable as unreadable:
+        raise Rejected(f"the file cannot be inspected: {unreadable}") from None
+    assert findings is not None
+    if findings.redefined:
+        raise Rejected(f"the file redefines {min(findings.redefined, key=len)}, a name of the library")
+    _require_no_escape(compiled, findings)
+    return findings

@@ -1,0 +1,88 @@
+"""Running the Lean program of Judge/, which looks into compiled files without importing them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pybridge.errors import Undecided
+from pybridge.lean.library import Library
+from pybridge.lean.places import scratch_folder
+from pybridge.lean.process import Cancelled, Deadline, never, run_process
+
+INSPECTOR = "Judge.Main"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What to look for. All are Lean names."""
+
+    trusted: tuple[str, ...] = ()
+    """Modules to load whatever the file imports, so that it cannot give their names other meanings."""
+
+    theorems: tuple[str, ...] = ()
+
+    statements: tuple[str, ...] = ()
+    """If a theorem is stated as one of these constants applied to data, the data are reported."""
+
+    definitions: tuple[str, ...] = ()
+    """What must be as in the reference, besides the theorems' statements and all that they mention."""
+
+    blanks: tuple[str, ...] = ()
+    """Definitions that must have the reference's type, and may have any value."""
+
+    forbidden: tuple[str, ...] = ()
+    """Imported declarations, namespaces or modules that the theorems must not rest on."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the inspector saw. A pair is a name, and the first declaration that was found to rest on it."""
+
+    declarations: int
+    redefined: list[str]
+    theorems: Mapping[str, Mapping[str, Any]]
+    """The statement of each requested theorem that is there."""
+
+    altered: list[str]
+    unknown: list[str]
+    """Requested names that the reference does not declare."""
+
+    axioms: list[tuple[str, str]]
+    """Those of the requested theorems."""
+
+    all_axioms: list[tuple[str, str]]
+    forbidden: list[tuple[str, str]]
+
+
+class Unreadable(Undecided):
+    """The inspector ran to its end, and could not make sense of the file."""
+
+
+def inspect(
+    library: Library,
+    request: Request,
+    deadline: Deadline,
+    *,
+    file: bytes | None = None,
+    reference: bytes | None = None,
+    cancelled: Cancelled = never,
+) -> Findings:
+    """Look into a compiled file or, with none, into the trusted modules. Raises `Undecided`."""
+    with scratch_folder() as folder:
+        fields: dict[str, object] = asdict(request)
+        for key, content in (("file", file), ("reference", reference)):
+            if content is not None:
+                fields[key] = f"{key}.olean"
+                (folder / f"{key}.olean").write_bytes(content)
+        (folder / "request.json").write_bytes(json.dumps(fields, ensure_ascii=False).encode())
+        (folder / "Run.lean").write_bytes(f"import {INSPECTOR}\n".encode())
+        command = [str(library.toolchain.lean), "--run", "Run.lean", "request.json", "report.json"]
+        finished = run_process(
+            command, cwd=folder, env=library.environment(), deadline=deadline, cancelled=cancelled
+        )
+        if finished.stopped:
+            raise Undecided(finished.stopped)
+        if finished.code != 0:
+            raise Unreadable(finished.tail(2).removeprefix("uncaught exception: "))
+        return Findings(**json.loads((folder / "report.json").read_bytes()))
