@@ -1,0 +1,32 @@
+"""`pybridge lake ARGS…`: the toolchain's own `lake`, which takes the place of this process."""
+
+import argparse
+import os
+import signal
+from pathlib import Path
+
+from pybridge.cli.common import announce
+from pybridge.lean.library import build_library, imports_of
+from pybridge.lean.toolchain import find_toolchain
+
+
+def _in_project() -> bool:
+    return any(Path(name).exists() for name in ("lakefile.lean", "lakefile.toml"))
+
+
+def _imports_of_files(words: list[str]) -> list[str]:
+    files = [Path(word) for word in words if word.endswith(".lean") and os.access(word, os.R_OK)]
+    return [m for file in files if file.is_file() for m in imports_of(file.read_text("utf-8", "replace"))]
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Outside any Lake project, the project is the library. Files keep their names either way."""
+    words: list[str] = arguments.words
+    toolchain = find_toolchain(announce)
+    if words[:1] not in (["new"], ["init"]) and not any(word.startswith(("-d", "--dir")) for word in words):
+        # `lake env lean FILE` builds nothing by itself.
+        library = build_library(_imports_of_files(words) if words[:1] == ["env"] else (), announce)
+        if words and not words[0].startswith("-") and not _in_project():
+            words = [f"--dir={library.root}", *words]
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    os.execve(toolchain.lake, [str(toolchain.lake), *words], toolchain.environment())

@@ -1,0 +1,68 @@
+"""What all tests share."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class CommandLine:
+    """Runs the real `pybridge` in a process of its own, and finds every process that came of it."""
+
+    def __init__(self, folder):
+        self.scratch = folder
+        self.environment = {"PYTHONPATH": str(ROOT), "TMPDIR": str(folder)}
+
+    def start(self, *words, env=None, **arguments):
+        """A variable that is None in `env` is unset."""
+        variables = {**os.environ, **self.environment, **(env or {})}
+        defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", "cwd": ROOT}
+        return subprocess.Popen(
+            [sys.executable, "-m", "pybridge", *map(str, words)],
+            env={name: str(value) for name, value in variables.items() if value is not None},
+            **defaults | arguments,
+        )
+
+    def __call__(self, *words, **arguments):
+        with self.start(*words, **arguments) as process:
+            out, err = process.communicate()
+        assert "Traceback" not in (err or ""), err
+        return subprocess.CompletedProcess(words, process.returncode, out, err)
+
+    def processes(self, name=None):
+        """The living processes that were started from here, however indirectly."""
+        return [
+            process
+            for process in psutil.process_iter(["name", "environ", "status"])
+            if (process.info["environ"] or {}).get("TMPDIR") == str(self.scratch)
+            and process.info["status"] != psutil.STATUS_ZOMBIE
+            and name in (None, process.info["name"])
+        ]
+
+
+@pytest.fixture
+def command_line(tmp_path_factory):
+    runner = CommandLine(tmp_path_factory.mktemp("scratch"))
+    yield runner
+    for process in runner.processes():
+        process.kill()
+
+
+def wait_for(condition, seconds=300):
+    """The first true value of `condition()`. The limit only keeps a broken test from hanging."""
+    end = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < end, "the awaited condition never held"
+        time.sleep(0.02)
+    return value

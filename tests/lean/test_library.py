@@ -1,0 +1,90 @@
+"""Building on demand and auditing, on a small library of the test's own."""
+
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pybridge.cli.main import main
+from pybridge.errors import LeanUnavailable
+from pybridge.judge.audit import audit_library
+from pybridge.lean import library, places
+from pybridge.lean.library import build_library, fingerprint
+from tests.conftest import ROOT
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    root = tmp_path / "check out"
+    (root / "Proofs").mkdir(parents=True)
+    for name in ("lake-manifest.json", "lean-toolchain"):
+        shutil.copy(ROOT / name, root)
+    # As if someone had turned off the errors that `sorry` gives.
+    lakefile = (ROOT / "lakefile.lean").read_text().replace("warningAsError, true", "warningAsError, false")
+    (root / "lakefile.lean").write_text(lakefile)
+    shutil.copytree(ROOT / "Judge", root / "Judge")
+    (root / "Proofs/Base.lean").write_text("theorem base : 1 = 1 := rfl\n")
+    (root / "Proofs/Top.lean").write_text("import Proofs.Base\ntheorem top : 1 = 1 := base\n")
+    monkeypatch.setenv("PYBRIDGE_LEAN", str(library.find_toolchain().root))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(places, "_PACKAGE", root / "pybridge")
+    return root
+
+
+def test_lake_runs_only_when_something_that_is_needed_has_changed(checkout, monkeypatch):
+    runs = []
+    run_lake = library._run_lake
+    monkeypatch.setattr(library, "_run_lake", lambda *given: runs.append(1) or run_lake(*given))
+    (checkout / "Proofs/Aside.lean").write_text("not Lean")
+
+    with ThreadPoolExecutor() as threads:
+        built, _ = threads.map(build_library, [["Proofs.Top"]] * 2)
+    build_library(["Proofs.Base", "Std"])
+    assert len(runs) == 1
+
+    built.compiled_file("Proofs.Base").unlink()
+    build_library(["Proofs.Top"])
+    assert len(runs) == 2 and built.compiled_file("Proofs.Base").exists()
+
+    before = fingerprint(["Proofs.Top"])
+    (checkout / "Proofs/Base.lean").write_text("theorem base : 2 = 2 := rfl\n")
+    assert fingerprint(["Proofs.Top"]) != before
+    build_library(["Proofs.Base"])
+    with pytest.raises(LeanUnavailable, match=r"Top\.lean:2"):
+        build_library(["Proofs.Top"])
+
+
+def test_a_read_only_checkout_is_built_in_the_cache(checkout, tmp_path, monkeypatch):
+    access = os.access  # Permissions alone would not stop a test that runs as root.
+    monkeypatch.setattr(
+        os, "access", lambda path, mode, **rest: path != checkout and access(path, mode, **rest)
+    )
+    built = build_library(["Proofs.Top"])
+    assert built.root.is_relative_to(tmp_path / "cache") and built.compiled_file("Proofs.Top").exists()
+    assert not (checkout / ".lake").exists()
+
+
+def test_the_audit_rejects_each_way_round_the_kernel(checkout, capsys):
+    assert main(["audit"]) == 0
+    assert "2 declarations in 2 modules" in capsys.readouterr().out
+
+    (checkout / "Proofs/Stray.lean").write_text(
+        "import Lean.Elab.Command\n"
+        "private theorem hidden : False := sorry\n"
+        "axiom wish : False\n"
+        "theorem fast : 2 + 2 = 4 := by native_decide\n"
+        "set_option debug.skipKernelTC true in\n"
+        "run_cmd Lean.Elab.Command.liftCoreM <| Lean.addDecl <| .thmDecl {\n"
+        "  name := `bogus, levelParams := [], type := .const ``False [], value := .const ``trivial [] }\n"
+    )
+    audit = audit_library(replayed=True)
+    assert not audit.accepted and len(audit.faults) == 4
+    for cause in (
+        "hidden rests on sorry",
+        "the axiom wish",
+        "native_decide",
+        "Proofs.Stray: the kernel refuses",
+    ):
+        assert any(cause in fault for fault in audit.faults), audit.faults
+    assert main(["audit", "--json"]) == 1
