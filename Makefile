@@ -1,0 +1,53 @@
+# These need only Python 3.11 or later, and make. PYTHON names another interpreter.
+PYTHON ?= python3
+PYTEST_FLAGS ?=
+
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+DEMO := examples/trained/quadratic_parity6/layer.json
+
+.PHONY: demo setup test lint bench clean
+
+## Prove a trained layer's identities, and then that it computes parity.
+demo: setup
+	$(BIN)/pybridge verify $(DEMO)
+	$(BIN)/pybridge certify $(DEMO)
+
+## Create .venv, and find or install Lean.
+setup: .venv/core-installed
+	$(BIN)/pybridge doctor
+
+## Check the style and the types, build and audit every proof, and run the tests.
+test: setup lint
+	$(BIN)/pybridge lake build
+	$(BIN)/pybridge audit
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(PYTEST_FLAGS)
+
+lint: .venv/extras-installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+## Time this project against the alternatives.
+bench: setup .venv/bench-installed
+	$(BIN)/python -m benchmarks
+
+## Remove what was built here. A Lean that was installed stays in the user's cache.
+clean:
+	rm -rf .venv .lake build dist
+
+.venv/core-installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \
+	"pybridge needs Python 3.11 or later; name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	@touch $@
+
+# The `dojo` extra is empty on a Python that lean-dojo does not support.
+.venv/extras-installed: .venv/core-installed
+	$(INSTALL) --editable '.[dev,torch,cluster,dojo,bench]' torch==2.13.0
+	@touch $@
+
+.venv/bench-installed: .venv/core-installed
+	$(INSTALL) --editable '.[bench]'
+	@touch $@
