@@ -1,0 +1,177 @@
+import Proofs.Certificate.Lanes.Grid
+
+/-!
+# A block of inputs, one in each lane
+
+Block number `block` of a grid of depth `k` holds the inputs of index `2 ^ k * block + t`, for `t < 2 ^ k`.
+Their first `k` bits run through all values and their other bits are fixed. This file marks the lanes where
+a given bit is 1 (`column`), and those where the target is 1 (`labels`).
+-/
+
+namespace Proofs.Lanes
+
+open Raw
+
+noncomputable section
+
+/-- Bit `i` of the block's first input. -/
+def fixedBit (G : Grid) (block i : Nat) : Bool := Nat.beq (block <<<ₙ G.depth >>>ₙ i &&&ₙ 1) 1
+
+/-- Bit `i` of the input in lane `t`. -/
+def inputBit (G : Grid) (block t i : Nat) : Bool := (2 ^ G.depth * block + t).testBit i
+
+/-- The input in lane `t`. -/
+def input (G : Grid) (block n t : Nat) : Cube n := fun i => inputBit G block t i
+
+/-- `2 ^ k` lanes of width `B`, marked where `start` holds or bit `i` of the lane's number is 1. -/
+def stripes (B i : Nat) (start : Bool) (k : Nat) : Nat :=
+  Nat.rec (Bool.rec 0 1 start)
+    (fun j half => half +ₙ (Bool.rec half (ones B j) (Nat.beq i j) : Nat) <<<ₙ (B <<<ₙ j)) k
+
+/-- Marks the inputs whose bit `i` is 1. -/
+def column (G : Grid) (block i : Nat) : Nat := stripes G.width i (fixedBit G block i) G.depth
+
+/-- The number of ones of each input. -/
+def count (G : Grid) (block n : Nat) : Nat := fold Nat.add 0 n (column G block)
+
+/-- The first `2 ^ k` digits of `T` in base `2 ^ m`, each in a lane of its own. Pairs of digits are spread
+first, and then all pairs are cut in two at once. -/
+def spread (T k : Nat) : (bits m : Nat) → Nat :=
+  Nat.rec (fun _ m => Nat.mod T (1 <<<ₙ m)) (fun k wider bits m =>
+    let pairs := wider (2 *ₙ bits +ₙ 1) (2 *ₙ m)
+    Grid.slice ⟨2 *ₙ bits +ₙ 1, k⟩ pairs 0 m +ₙ Grid.slice ⟨2 *ₙ bits +ₙ 1, k⟩ pairs m m <<<ₙ (bits +ₙ 1)) k
+
+/-- Marks the inputs of class 1. -/
+def labels (G : Grid) (block n : Nat) : Target → Nat
+  | .parity => G.slice (count G block n) 0 1
+  | .majority => G.atLeast (count G block n) (G.fill (n / 2 + 1))
+  | .and => G.atLeast (count G block n) (G.fill n)
+  | .or => G.atLeast (count G block n) (G.fill 1)
+  | .table T => spread (T >>>ₙ (block <<<ₙ G.depth)) G.depth G.bits 1
+
+end
+
+variable {G : Grid} {block n t i : Nat}
+
+theorem fixedBit_eq : fixedBit G block i = (decide (G.depth ≤ i) && block.testBit (i - G.depth)) := by
+  rw [← Nat.testBit_mul_two_pow, Nat.testBit_eq_decide_div_mod_eq, fixedBit]
+  unraw
+  rw [Nat.and_one_is_mod, Bool.eq_iff_iff, Nat.beq_eq, decide_eq_true_iff]
+
+theorem inputBit_eq (ht : t < 2 ^ G.depth) :
+    inputBit G block t i = if i < G.depth then t.testBit i else fixedBit G block i := by
+  rw [inputBit, Nat.testBit_two_pow_mul_add _ ht, fixedBit_eq]
+  grind
+
+theorem last_input (hn : G.depth < n) (ht : t < 2 ^ G.depth) :
+    (input G block n t).last = fixedBit G block (n - 1) := by
+  rw [Cube.last, dif_pos (by omega), input, inputBit_eq ht, if_neg (by dsimp only; omega)]
+
+private theorem testBit_of_lt {k : Nat} (ht : t < 2 ^ k) (hi : k ≤ i) : t.testBit i = false :=
+  Nat.testBit_lt_two_pow (Nat.lt_of_lt_of_le ht (Nat.pow_le_pow_right (by omega) hi))
+
+theorem stripes_eq (B i : Nat) (start : Bool) (k : Nat) :
+    stripes B i start k = pack B (2 ^ k) fun t => (start || t.testBit i).toNat := by
+  induction k with
+  | zero => simp only [Nat.pow_zero, pack, Nat.zero_testBit]; cases start <;> rfl
+  | succ k ih =>
+    have upper : (Bool.rec (stripes B i start k) (ones B k) (Nat.beq i k) : Nat) =
+        pack B (2 ^ k) fun t => (start || (2 ^ k + t).testBit i).toNat := by
+      cases h : Nat.beq i k
+      · refine ih.trans (pack_congr fun t ht => ?_)
+        rcases Nat.lt_or_gt_of_ne (Nat.ne_of_beq_eq_false h) with low | high
+        · rw [Nat.testBit_two_pow_add_gt low]
+        · rw [testBit_of_lt ht (by omega), testBit_of_lt (k := k + 1) (by omega) high]
+      · refine (ones_eq B k).trans (pack_congr fun t ht => ?_)
+        simp [Nat.eq_of_beq_eq_true h, Nat.testBit_two_pow_add_eq, Nat.testBit_lt_two_pow ht]
+    rw [pack_double, ← ih, ← upper]; rfl
+
+theorem column_eq : column G block i = G.marks fun t => inputBit G block t i := by
+  refine (stripes_eq ..).trans (pack_congr fun t ht => ?_)
+  have := testBit_of_lt (i := i) ht
+  simp only [inputBit_eq ht, fixedBit_eq]
+  grind
+
+theorem fold_pack {B N : Nat} (f : Nat → Nat → Nat) :
+    (fold Nat.add 0 n fun i => pack B N (f i)) = pack B N fun t => fold Nat.add 0 n fun i => f i t := by
+  induction n with
+  | zero => exact pack_zero.symm
+  | succ n ih => simp only [fold_succ, ih, Nat.add_eq, pack_add]
+
+private theorem ones_eq_fold (x : Nat → Bool) :
+    Cube.ones (fun i : Fin n => x i) = fold Nat.add 0 n fun i => (x i).toNat := by
+  have first (f : Nat → Nat) (m : Nat) :
+      fold Nat.add 0 (m + 1) f = f 0 + fold Nat.add 0 m fun i => f (i + 1) := by
+    induction m with
+    | zero => simp
+    | succ m ih => rw [fold_succ, ih]; simp [Nat.add_assoc]
+  induction n generalizing x with
+  | zero => rfl
+  | succ n ih => rw [first, ← ih fun i => x (i + 1)]; rfl
+
+theorem count_eq : count G block n = G.pack fun t => (input G block n t).ones := by
+  rw [count, funext fun i => column_eq (G := G) (block := block) (i := i), fold_pack]
+  exact pack_congr fun t _ => (ones_eq_fold _).symm
+
+theorem spread_eq (T k : Nat) {bits m : Nat} (hm : m ≤ bits + 1) :
+    spread T k bits m = pack (bits + 1) (2 ^ k) fun t => T / 2 ^ (m * t) % 2 ^ m := by
+  induction k generalizing bits m with
+  | zero => show T % (1 <<< m) = _; simp [pack, Nat.shiftLeft_eq]
+  | succ k ih =>
+    let W : Grid := ⟨2 * bits + 1, k⟩
+    have pairs : spread T k (2 * bits + 1) (2 * m) = W.pack _ := ih (by omega)
+    have fits (t) (_ : t < 2 ^ W.depth) : T / 2 ^ (2 * m * t) % 2 ^ (2 * m) < 2 ^ W.width :=
+      Nat.lt_of_lt_of_le (Nat.mod_lt _ (Nat.two_pow_pos _))
+        (Nat.pow_le_pow_right (by omega) (show 2 * m ≤ 2 * bits + 1 + 1 by omega))
+    show W.slice (spread T k (2 * bits + 1) (2 * m)) 0 m +
+      W.slice (spread T k (2 * bits + 1) (2 * m)) m m <<<ₙ (bits + 1) = _
+    rw [pairs, Grid.slice_pack (show 0 + m ≤ 2 * bits + 1 + 1 by omega) fits,
+      Grid.slice_pack (show m + m ≤ 2 * bits + 1 + 1 by omega) fits, Raw.shiftLeft_eq, pack_mul, pack_add,
+      Nat.pow_succ' (n := k), pack_pairs]
+    refine pack_congr fun t _ => ?_
+    rw [Nat.mul_succ m, Nat.pow_add 2 (m * (2 * t)), ← Nat.div_div_eq_div_mul,
+      show m * (2 * t) = 2 * m * t by grind]
+    generalize T / 2 ^ (2 * m * t) = x
+    simp [Nat.two_mul, Nat.pow_add, Nat.mod_mul_right_div_self]
+
+private theorem index_input (hn : G.depth ≤ n) (hb : block < 2 ^ (n - G.depth)) (ht : t < 2 ^ G.depth) :
+    (input G block n t).index = 2 ^ G.depth * block + t := by
+  have small : 2 ^ G.depth * block + t < 2 ^ n := by
+    have := Nat.mul_le_mul_left (2 ^ G.depth) (Nat.succ_le_of_lt hb)
+    rw [← Nat.pow_add, Nat.add_sub_cancel' hn, Nat.mul_succ] at this
+    omega
+  refine Nat.eq_of_testBit_eq fun i => ?_
+  by_cases hi : i < n
+  · exact Cube.testBit_index _ ⟨i, hi⟩
+  · rw [testBit_of_lt small (by omega), testBit_of_lt (Cube.index_lt _) (by omega)]
+
+theorem labels_eq (hn : G.depth ≤ n) (wide : n + 1 < 2 ^ G.bits) (hb : block < 2 ^ (n - G.depth))
+    (target : Target) : labels G block n target = G.marks fun t => target.eval (input G block n t) := by
+  have fits : G.Fits fun t => (input G block n t).ones := fun t _ => by
+    have := (input G block n t).ones_le; dsimp only; omega
+  cases target with
+  | parity =>
+    rw [labels, count_eq, Grid.slice_one (Nat.zero_le _) fits.lt]
+    exact pack_congr fun t _ => by simp only [Target.eval, parity, Nat.testBit_zero]; rfl
+  | table T =>
+    refine (spread_eq _ _ (Nat.le_add_left ..)).trans (pack_congr fun t ht => ?_)
+    simp only [Target.eval, index_input hn hb ht, Nat.toNat_testBit]
+    unraw
+    rw [Nat.div_div_eq_div_mul, ← Nat.pow_add, Nat.one_mul, Nat.mul_comm]
+  | majority | and | or =>
+    rw [labels, count_eq, Grid.fill_eq, Grid.atLeast_pack fits fun _ _ => by omega]
+    refine pack_congr fun t _ => congrArg Bool.toNat ?_
+    have := (input G block n t).ones_le
+    simp only [Target.eval]
+    grind
+
+/-- Every input is in some lane of some block. -/
+theorem forall_of_blocks {P : Cube n → Prop} (hn : G.depth ≤ n)
+    (h : ∀ block < 2 ^ (n - G.depth), ∀ t < 2 ^ G.depth, P (input G block n t)) (x : Cube n) : P x := by
+  have := h (x.index / 2 ^ G.depth)
+    (Nat.div_lt_of_lt_mul (by rw [← Nat.pow_add, Nat.add_sub_cancel' hn]; exact x.index_lt))
+    (x.index % 2 ^ G.depth) (Nat.mod_lt _ (Nat.two_pow_pos _))
+  unfold input inputBit at this
+  simpa only [Nat.div_add_mod, Cube.testBit_index] using this
+
+end Proofs.Lanes

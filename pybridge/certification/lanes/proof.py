@@ -1,0 +1,122 @@
+"""The Lean text of a proof by lanes: a plan, a theorem for each block, and a term that joins them."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from pybridge.certification.cases import find_cases
+from pybridge.certification.floats import Sweep
+from pybridge.certification.lanes.bounds import Run, total
+from pybridge.certification.lanes.plan import Plan, find_plan, within_reach
+from pybridge.layer.formula import evaluate, written_degree
+from pybridge.layer.model import Layer, RationalPost
+from pybridge.layer.target import Target
+
+_CHECKER = "Proofs.Certificate.Margin.Check"
+
+# The kernel takes about as long to reach an operation as to write this many bytes of its result.
+_BYTES_PER_OPERATION = 40_000
+_BYTES_PER_SECOND = 10**9
+_SECONDS_WORTH_SPLITTING = 6
+
+
+@dataclass(frozen=True)
+class LaneProof:
+    """Parts of a `Goal`. Every name that they define starts with `lane`."""
+
+    imports: tuple[str, ...]
+    support: str
+    pieces: tuple[str, ...]
+    proof: str
+    seconds: float
+    """A rough forecast of the kernel's time, to weigh against another method's."""
+
+
+def _plan_definition(plan: Plan) -> str:
+    bits = plan.precision
+    return (
+        "def lanePlan : Lanes.Plan where\n"
+        f"  grid := {{ bits := {plan.lane_bits}, depth := {plan.depth} }}\n"
+        f"  weightBits := {plan.weight_bits}\n"
+        f"  quotientBits := {bits.quotient}\n"
+        f"  fractionBits := {bits.fraction}\n"
+        f"  spareBits := {bits.product - bits.fraction}"
+    )
+
+
+def _proof(plan: Plan, check: str, soundness: str) -> LaneProof:
+    # Lean would otherwise check as many blocks at once as there are cores, and hold them all in memory.
+    theorems = tuple(
+        f"set_option Elab.async false in\n"
+        f"theorem laneBlock{block} : Lanes.{check} lanePlan {block} = true := by decide +kernel"
+        for block in range(plan.blocks)
+    )
+    steps = "".join(f"\n      |>.next {block} laneBlock{block}" for block in range(plan.blocks))
+    work = plan.blocks * (plan.block_bytes + plan.operations * _BYTES_PER_OPERATION)
+    seconds = work / _BYTES_PER_SECOND
+    return LaneProof(
+        imports=(_CHECKER,),
+        support=_plan_definition(plan),
+        pieces=theorems if seconds > _SECONDS_WORTH_SPLITTING else ("\n\n".join(theorems),),
+        proof=f"Lanes.{soundness}\n    (Lanes.Passes.none{steps})\n    (by decide +kernel)",
+        seconds=seconds,
+    )
+
+
+def _least_denominator(layer: Layer) -> Fraction:
+    """A lower bound on the size of the denominator; 0 if floats cannot keep it from zero."""
+    if not isinstance(layer.post, RationalPost):
+        return Fraction(1)
+    denominator = layer.post.denominator
+    if written_degree(denominator) == 0:
+        return abs(evaluate(denominator, lambda _: Fraction(0), lambda value: value))
+    alone = replace(layer, post=RationalPost(denominator))
+    blocks = Sweep(alone, find_cases(alone, Target("parity"))).blocks()
+    least = np.min([np.min(np.abs(values.middle) - values.radius) for _, values in blocks])
+    return Fraction(float(least)) * Fraction(99, 100) if 0 < least < np.inf else Fraction(0)
+
+
+def prove_margin(
+    layer: Layer,
+    target: Target,
+    margin: Fraction,
+    true_margin_lower: Fraction,
+    least_abs_denominator: Fraction | None = None,
+) -> LaneProof | None:
+    """A proof that `layer` has no pole and represents `target` with `margin`; None if lanes cannot give one.
+
+    The proof uses Lean definitions of those three names. The true margin must be at least
+    `true_margin_lower`, whose excess over `margin` is all that rounding may cost.
+    """
+    del target  # Every target costs the same.
+    if true_margin_lower <= margin or not within_reach(layer):
+        return None
+    least = _least_denominator(layer) if least_abs_denominator is None else least_abs_denominator
+    if least <= 0:
+        return None
+
+    def shortfall(run: Run) -> int:
+        denominator = run.denominator()
+        excess = total([run.numerator(), run.times(margin, denominator)])
+        return max(
+            run.lacking_bits(denominator, least),
+            run.lacking_bits(excess, least * (true_margin_lower - margin)),
+        )
+
+    plan = find_plan(layer, shortfall)
+    return plan and _proof(plan, "checkMargin layer target margin", "represents_of_blocks")
+
+
+def prove_no_pole(layer: Layer, least_abs_denominator: Fraction | None = None) -> LaneProof | None:
+    """A proof of `∀ K [ExpField K], layer.NoPole K`; None if lanes cannot give one.
+
+    No denominator may be smaller in size than `least_abs_denominator`, which is found if it is not given.
+    """
+    if not within_reach(layer):
+        return None
+    least = _least_denominator(layer) if least_abs_denominator is None else least_abs_denominator
+    if least <= 0:
+        return None
+    plan = find_plan(layer, lambda run: run.lacking_bits(run.denominator(), least))
+    return plan and _proof(plan, "checkNoPole layer", "noPole_of_blocks")
