@@ -188,4 +188,4 @@ class Run:
 
     def lacking_bits(self, x: Ball, least: Fraction) -> int:
         """How many more bits it takes to be sure of the sign of numbers no smaller than `least`."""
-        return (2 * self.fit(x).err // (least * 2**self._bits.fraction)).bit_length()
+        return (2 * self.fit(x).err // (least * (1 << self._bits.fraction))).bit_length()

@@ -33,7 +33,7 @@ class Plan:
 
     @property
     def block_bytes(self) -> int:
-        return self.operations * (self.lane_bits + 1) * 2**self.depth // 8
+        return self.operations * ((self.lane_bits + 1) << self.depth) // 8
 
 
 class _Planner:
@@ -103,4 +103,4 @@ def find_plan(layer: Layer, shortfall: Shortfall) -> Plan | None:
 
 def within_reach(layer: Layer) -> bool:
     """Whether the largest blocks would be few enough."""
-    return 2 ** (layer.n - min(layer.n, _DEEPEST)) <= MAX_BLOCKS
+    return 1 << layer.n <= MAX_BLOCKS << _DEEPEST

@@ -105,7 +105,7 @@ def prove_margin(
         )
 
     plan = find_plan(layer, shortfall)
-    return plan and _proof(plan, "checkMargin layer target margin", "represents_of_blocks")
+    return None if plan is None else _proof(plan, "checkMargin layer target margin", "represents_of_blocks")
 
 
 def prove_no_pole(layer: Layer, least_abs_denominator: Fraction | None = None) -> LaneProof | None:
@@ -119,4 +119,4 @@ def prove_no_pole(layer: Layer, least_abs_denominator: Fraction | None = None) -
     if least <= 0:
         return None
     plan = find_plan(layer, lambda run: run.lacking_bits(run.denominator(), least))
-    return plan and _proof(plan, "checkNoPole layer", "noPole_of_blocks")
+    return None if plan is None else _proof(plan, "checkNoPole layer", "noPole_of_blocks")
