@@ -23,7 +23,8 @@ def kind (info : ConstantInfo) : MetaM String := do
     | .thmInfo _ => "theorem"
     | .axiomInfo _ => "axiom"
     | .inductInfo _ =>
-      if isClass env info.name then "class" else if isStructure env info.name then "structure" else "inductive"
+      if isClass env info.name then "class"
+      else if isStructure env info.name then "structure" else "inductive"
     | _ => "definition"
 
 /-- Where a person wrote the declaration. There is no such place for what the compiler made, and parts of
@@ -39,7 +40,8 @@ def writtenAt (info : ConstantInfo) : MetaM (Option DeclarationRange) := do
   return (← findDeclarationRanges? info.name).map (·.range)
 
 def describe (module : Name) (info : ConstantInfo) (ours : Name → Bool) : MetaM Json := do
-  let links := [("name", toJson info.name.toString), ("uses", toJson ((uses info).filter ours |>.map toString))]
+  let used := ((uses info).filter ours).map toString
+  let links := [("name", toJson info.name.toString), ("uses", toJson used)]
   let some range ← writtenAt info | return .mkObj links
   return .mkObj <| links ++ [
     ("display", toJson (privateToUserName info.name).toString),
@@ -48,7 +50,7 @@ def describe (module : Name) (info : ConstantInfo) (ours : Name → Bool) : Meta
     ("end", toJson [range.endPos.line, range.endPos.column]),
     ("kind", toJson (← kind info)),
     ("doc", toJson ((← findSimpleDocString? (← getEnv) info.name).getD "")),
-    ("statement", toJson ((← PrettyPrinter.ppSignature info.name).fmt.pretty 64)),
+    ("statement", toJson ((← PrettyPrinter.ppSignature info.name).fmt.pretty 62)),
     ("axioms", toJson ((← collectAxioms info.name).map toString))]
 
 def write : MetaM Unit := do

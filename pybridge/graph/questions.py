@@ -4,8 +4,7 @@ Each graph returned keeps its nodes in reading order.
 """
 
 import re
-from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from difflib import get_close_matches
 
 import networkx as nx
@@ -13,7 +12,7 @@ import networkx as nx
 from pybridge.errors import InvalidInput
 
 MAX_OVERVIEW_NODES = 30
-MIN_OVERVIEW_STEPS = 8
+MIN_OVERVIEW_NODES = 14
 MAX_SUGGESTIONS = 6
 
 
@@ -66,25 +65,38 @@ def rests_on(graph: nx.DiGraph, name: str) -> nx.DiGraph:
     return _part(graph, nx.ancestors(graph, name) | {name})
 
 
-def overview(graph: nx.DiGraph) -> nx.DiGraph:
-    """The paper's results, and the main steps towards them. An edge stands for a chain of uses.
+def _main_steps(graph: nx.DiGraph, ends: list[str], below: Mapping[str, set[str]]) -> list[str]:
+    """The theorems to show beside some results: those with a title, then those that rest on the most.
 
-    Steps with a title come first, those that several results share before the others; then those that
-    rest on the most. An edge that other edges imply is left out.
+    Definitions are left out, as nearly everything uses them. So is a theorem that a result only restates.
+    """
+    served: dict[str, set[str]] = {}
+    for end in ends:
+        for name in below[end]:
+            if name not in ends and graph.nodes[name]["kind"] == "theorem":
+                served.setdefault(name, set()).add(end)
+
+    def restated(name: str) -> bool:
+        """Whether every result that needs it is, or rests on, one result that cites it."""
+        citing = (end for end in served[name] if graph.has_edge(name, end))
+        return any(all(other == end or end in below[other] for other in served[name]) for end in citing)
+
+    steps = sorted((name for name in served if not restated(name)), key=lambda n: (-len(below[n]), n))
+    titled = sorted((name for name in steps if graph.nodes[name]["title"]), key=lambda n: -len(served[n]))
+    others = [name for name in steps if name not in titled]
+    return titled + others[: max(MIN_OVERVIEW_NODES - len(ends) - len(titled), 0)]
+
+
+def overview(graph: nx.DiGraph) -> nx.DiGraph:
+    """All the paper's results, and the main steps towards them for which there is room.
+
+    An edge stands for a chain of uses, and one that other edges imply is left out.
     """
     below = {name: nx.ancestors(graph, name) for name in graph}
-    ends = paper_results(graph) or [name for name in graph if not graph.out_degree(name)]
-    served = Counter(step for name in ends for step in below[name] if step not in ends)
-    titles = {graph.nodes[name]["title"] for name in ends}
-    # A step that has the title of the only result that needs it would say the same thing twice.
-    titled = {name for name in served if graph.nodes[name]["title"]}
-    echoes = {name for name in titled if served[name] == 1 and graph.nodes[name]["title"] in titles}
-    steps = sorted(
-        served.keys() - echoes,
-        key=lambda name: (name not in titled, name in titled and -served[name], -len(below[name]), name),
+    ends = (
+        paper_results(graph) or [name for name in graph if not graph.out_degree(name)][-MIN_OVERVIEW_NODES:]
     )
-    room = min(max(len(titled - echoes), MIN_OVERVIEW_STEPS), MAX_OVERVIEW_NODES - len(ends))
-    shown = {*ends[:MAX_OVERVIEW_NODES], *steps[: max(room, 0)]}
+    shown = {*ends, *_main_steps(graph, ends, below)[: max(MAX_OVERVIEW_NODES - len(ends), 0)]}
 
     reduced = nx.create_empty_copy(_part(graph, shown))
     order = list(reduced)

@@ -1,7 +1,8 @@
 // A layered drawing, from the foundations at the top to the results at the bottom. An edge that skips
 // rows gets a narrow slot in each, so that it passes between the boxes and never behind one.
 
-const BOX = { width: 136, height: 48, slot: 2, gap: 10, rowGap: 30, margin: 14 };
+const BOX = { width: 136, height: 48, slot: 2, gap: 12, margin: 14 };
+const ROW_GAP = { least: 34, most: 72 };
 
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
@@ -69,30 +70,39 @@ function crossings(rows) {
   return count;
 }
 
-/** Sweep down and up, sorting each row by its neighbours' places, and keep the order that crosses least. */
+/** Sweep down and up from several starts, sorting each row by its neighbours' places. Leaves the cells in
+ * the order that crosses least, and returns its number of crossings. */
 function untangle(rows, width) {
   const near = (cell, others) => (others.length ? mean(others.map((other) => other.x)) : cell.x);
   let best = { count: Infinity };
-  for (const row of rows) settle(row, () => width / 2, width);
-  for (let sweep = 0; sweep < 16; sweep++) {
-    const side = sweep % 2 ? "down" : "up";
-    for (const row of sweep % 2 ? [...rows].reverse() : rows) {
-      row.sort((a, b) => near(a, a[side]) - near(b, b[side]));
-      settle(row, (cell) => near(cell, cell[side]), width);
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647);
+  for (let start = 0; start < 1500 / rows.flat().length; start++) {
+    for (const row of rows) {
+      for (const cell of row) cell.x = random();
+      settle(row.sort((a, b) => a.x - b.x), () => width / 2, width);
     }
-    const count = crossings(rows);
-    if (count < best.count) best = { count, rows: rows.map((row) => [...row]) };
+    for (let sweep = 0; sweep < 6; sweep++) {
+      const side = sweep % 2 ? "down" : "up";
+      for (const row of sweep % 2 ? [...rows].reverse() : rows) {
+        row.sort((a, b) => near(a, a[side]) - near(b, b[side]));
+        settle(row, (cell) => near(cell, cell[side]), width);
+      }
+      const count = crossings(rows);
+      if (count < best.count) best = { count, rows: rows.map((row) => [...row]) };
+    }
   }
   for (let sweep = 0; sweep < 24; sweep++) {
     for (const row of best.rows) settle(row, (cell) => near(cell, [...cell.up, ...cell.down]), width);
   }
+  return best.count;
 }
 
 function arrange(shown, edges, most) {
   const rowOf = assignRows(shown, edges, most);
   const rows = [];
   const addCell = (row, width) => {
-    const cell = { width, y: BOX.margin + row * (BOX.height + BOX.rowGap), up: [], down: [] };
+    const cell = { width, row, up: [], down: [] };
     (rows[row] ??= []).push(cell);
     return cell;
   };
@@ -116,19 +126,25 @@ function arrange(shown, edges, most) {
   return { rows, boxes, routes, width };
 }
 
-/** Where the boxes and the edges go, within the width `room` if two boxes a row allow it. */
+/** Where the boxes and the edges go: within the room's width if two boxes a row allow it, and with the
+ * rows spread over its height. */
 function layOut(shown, edges, room) {
-  let most = Math.max(2, Math.floor(room / (BOX.width + BOX.gap)));
-  let plan = arrange(shown, edges, most);
-  while (plan.width + 2 * BOX.margin > room && most > 2) plan = arrange(shown, edges, --most);
-  const width = Math.max(plan.width, room - 2 * BOX.margin);
-  untangle(plan.rows, width);
-  const cells = plan.rows.flat();
+  const inner = room.width - 2 * BOX.margin;
+  const plans = [];
+  for (let most = Math.max(2, Math.floor(room.width / (BOX.width + BOX.gap))); plans.length < 2; most--) {
+    const plan = arrange(shown, edges, Math.max(2, most));
+    if (plan.width > inner && most > 2) continue;
+    plans.push({ ...plan, cost: untangle(plan.rows, Math.max(plan.width, inner)) + 2 * plan.rows.length });
+  }
+  const { rows, boxes, routes } = plans.reduce((a, b) => (b.cost < a.cost ? b : a));
+  const spare = (room.height - 2 * BOX.margin - rows.length * BOX.height) / Math.max(1, rows.length - 1);
+  const rowGap = Math.max(ROW_GAP.least, Math.min(ROW_GAP.most, Math.floor(spare)));
+  const cells = rows.flat();
   const left = Math.min(...cells.map((cell) => cell.x - cell.width / 2));
-  for (const cell of cells) cell.x += BOX.margin - left;
-  return {
-    ...plan,
-    width: Math.max(...cells.map((cell) => cell.x + cell.width / 2)) + BOX.margin,
-    height: plan.rows.at(-1)[0].y + BOX.height + BOX.margin,
-  };
+  for (const cell of cells) {
+    cell.x += BOX.margin - left;
+    cell.y = BOX.margin + cell.row * (BOX.height + rowGap);
+  }
+  const width = Math.max(...cells.map((cell) => cell.x + cell.width / 2)) + BOX.margin;
+  return { boxes, routes, width, height: cells.at(-1).y + BOX.height + BOX.margin };
 }

@@ -2,6 +2,7 @@
 
 const STEPS = { first: 14, more: 10, most: 84 };
 const MAX_MATCHES = 30;
+const SCROLLBAR = 16;
 
 const part = (id) => document.getElementById(id);
 const put = (id, ...children) => part(id).replaceChildren(...children.flat(Infinity).filter(Boolean));
@@ -28,7 +29,8 @@ function showView() {
   const { view, of } = state;
   const bar = (heading, note, ...controls) =>
     put("bar", html("h2", {}, heading), html("span", { class: "faint" }, note), html("div", { class: "controls" }, controls));
-  const draw = (shown) => put("view", drawing(inOrder(shown), part("view").offsetWidth - 16));
+  const room = () => ({ width: part("view").offsetWidth - SCROLLBAR, height: part("view").offsetHeight });
+  const draw = (shown) => put("view", drawing(inOrder(shown), room()));
   put("legend", view !== "order" && legend());
   if (view === "order") {
     const some = of ? [...inOrder(below(of)), of] : nodes;
@@ -43,6 +45,7 @@ function showView() {
       steps += by;
       showView();
       showChoice();
+      part("bar").querySelectorAll("button")[by > 0 ? 1 : 0].focus();
     };
     const note = steps < all.length ? `the ${steps} main steps of ${all.length}` : count(all.length, "step");
     bar(`What ${nameOf(of)} depends on`, note,
@@ -78,7 +81,9 @@ function showChoice() {
     if (edge.classList.toggle("lit", narrows && lit(edge.dataset.user))) edge.parentNode.append(edge);
   }
   if (at !== of) chosen?.closest("details")?.setAttribute("open", "");
-  if (at !== of || view !== "order") chosen?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (part("detail").offsetLeft > 0 && (at !== of || view !== "order")) {
+    chosen?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 function show(event) {
@@ -134,9 +139,21 @@ document.addEventListener("click", (event) => {
   if (name && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault();
     location.hash = address({ ...state, at: byName.get(name) });
+    // In a narrow window the panel lies under the map.
+    if (part("detail").offsetLeft === 0) part("detail").scrollIntoView();
   }
   if (event.target !== part("search")) showMatches("");
 });
+
+for (const type of ["mouseover", "focusin"]) {
+  part("view").addEventListener(type, (event) => {
+    const name = event.target.closest(".node")?.dataset.name;
+    for (const edge of part("view").querySelectorAll(".edge")) {
+      const touches = [edge.dataset.used, edge.dataset.user].includes(name);
+      if (edge.classList.toggle("near", touches)) edge.parentNode.append(edge);
+    }
+  });
+}
 
 let width = innerWidth;
 addEventListener("resize", () => {

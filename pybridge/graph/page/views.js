@@ -1,6 +1,7 @@
 // The parts of the page, as elements. Text from the library only ever becomes a text node.
 
 const STANDARD_AXIOMS = ["propext", "Classical.choice", "Quot.sound"];
+const DRAWING = { width: 940, leastWidth: 720, leastZoom: 0.8 };
 
 function fill(made, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
@@ -60,7 +61,7 @@ function linked(node, text) {
 function edgeShape({ used, user, cells }) {
   let path = `M${cells[0].x},${cells[0].y + BOX.height}`;
   cells.slice(1).forEach((cell, index) => {
-    const middle = cell.y - BOX.rowGap / 2;
+    const middle = (cells[index].y + BOX.height + cell.y) / 2;
     const last = index === cells.length - 2;
     path += `C${cells[index].x},${middle} ${cell.x},${middle - 3} ${cell.x},${cell.y - 5}`;
     if (!last) path += `V${cell.y + BOX.height}`;
@@ -83,14 +84,18 @@ function caption(node) {
 }
 
 function drawing(shown, room) {
-  const { boxes, routes, width, height } = layOut(shown, essentialEdges(shown), room);
+  // In a narrow window, slightly smaller boxes read better than more rows and more crossings.
+  const zoom = Math.max(DRAWING.leastZoom, Math.min(1, room.width / DRAWING.width));
+  const space = { width: Math.max(DRAWING.leastWidth, room.width / zoom), height: room.height / zoom };
+  const { boxes, routes, width, height } = layOut(shown, essentialEdges(shown), space);
   const box = ([node, { x, y }]) => {
     const style = `left:${x - BOX.width / 2}px;top:${y}px;width:${BOX.width}px;height:${BOX.height}px`;
     const attributes = { class: `node ${shapeOf(node)}`, style, title: [node.title, node.id].join("\n").trim() };
     return link(node, attributes, caption(node));
   };
-  const style = `width:${width}px;height:${height}px`;
-  return html("div", { id: "drawing", style }, svg("svg", { width, height }, routes.map(edgeShape)), [...boxes].map(box));
+  const style = `width:${width}px;height:${height}px;zoom:${zoom}`;
+  const edges = svg("svg", { width, height }, routes.map(edgeShape));
+  return html("div", { id: "drawing", style }, edges, [...boxes].map(box));
 }
 
 function legend() {
@@ -99,7 +104,7 @@ function legend() {
     key("result", "result in Paper.lean"),
     key("theorem", "theorem"),
     key("definition", "definition"),
-    html("span", {}, "An arrow leads to what uses it, perhaps through steps not shown."),
+    html("span", {}, "Arrows lead to users, and may skip steps."),
   ];
 }
 
@@ -131,12 +136,15 @@ function questions(node, name) {
 }
 
 function welcome(first) {
+  const definitions = nodes.filter((node) => node.title?.startsWith("Definition"));
+  definitions.sort((a, b) => a.title.localeCompare(b.title, "en", { numeric: true }));
   return [
     html("h2", {}, "Where to start"),
     html("p", {}, `This page holds ${sizeOf(nodes)}, read from Lean's environment. The map shows the results ` +
       "and the main steps towards them. Click one to see what it says, in words and in Lean."),
     questions(first, nameOf(first)),
     results.length > 0 && [html("h3", {}, "The results"), titledLinks(results)],
+    definitions.length > 0 && [html("h3", {}, "The definitions"), titledLinks(definitions)],
   ];
 }
 
