@@ -104,7 +104,7 @@ function legend() {
     key("result", "result in Paper.lean"),
     key("theorem", "theorem"),
     key("definition", "definition"),
-    html("span", {}, "Arrows lead to users, and may skip steps."),
+    html("span", {}, "An arrow from A to B: B rests on A."),
   ];
 }
 
