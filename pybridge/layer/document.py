@@ -2,7 +2,7 @@
 
 import json
 import re
-import sys
+from functools import lru_cache
 
 from pybridge.errors import InvalidInput
 from pybridge.layer.spelling import plain, quoted
@@ -21,6 +21,7 @@ _OTHER_FORMATS = {
 # What the text at a syntax error looks like, and what its writer probably did.
 _MISTAKES = (
     (r"['‘’“”„]", 'JSON needs straight double quotes (")'),
+    (r"```", "remove the Markdown fence (```) round it"),
     (r"//|/\*|#", "JSON has no comments"),
     (r"/", 'a fraction needs quotes, as in "3/7"'),
     (r"(?i)[+-]?(nan|inf)", "every number must be finite"),
@@ -83,12 +84,14 @@ def load_document(source: str | bytes) -> object:
         raise InvalidInput("the file is empty")
     if text.count("[") + text.count("{") > MAX_LISTS:
         raise InvalidInput(f"the file is past the limit of {MAX_LISTS:,} lists and objects")
+    # A file of millions of short numbers has few different ones, and need not hold a string for each.
+    shared = lru_cache(maxsize=2**14)(str)
     try:
         return json.loads(
             text,
             object_pairs_hook=Members,
-            parse_float=str,
-            parse_int=sys.intern,
+            parse_float=shared,
+            parse_int=shared,
             parse_constant=str,
             strict=False,
         )

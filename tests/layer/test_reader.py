@@ -181,6 +181,7 @@ BROKEN = {
     "comma in a number": TEXT.replace('"n": 2', '"n": 0,5'),
     "no comma after the last": TEXT.replace('"0110"', '"0110",'),
     "straight double quotes": TEXT.replace('"n"', "“n”"),
+    "Markdown fence": f"```json\n{TEXT}\n```",
     "no comments": f"// a layer\n{TEXT}",
     "a fraction needs quotes": TEXT.replace('"1/8"', "1/8"),
     "a table needs quotes": TEXT.replace('"0110"', "0110"),
