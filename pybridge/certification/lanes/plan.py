@@ -14,6 +14,7 @@ MAX_BLOCK_BYTES = 800 * 2**20
 
 _DEEPEST = 16
 _FIRST_BITS = 32
+_BYTES_WORTH_NARROWING = 50 * 2**20
 
 Shortfall = Callable[[Run], int]
 """Finishes a run, and says how many bits it lacks."""
@@ -82,7 +83,7 @@ def _plan_at(layer: Layer, shortfall: Shortfall, spread: int, depth: int) -> Pla
             return None
         if not lacking:
             # Few lanes cost the kernel the same at any width.
-            return planner.narrowed(plan) if plan.block_bytes > MAX_BLOCK_BYTES // 16 else plan
+            return planner.narrowed(plan) if plan.block_bytes > _BYTES_WORTH_NARROWING else plan
         bits += min(lacking + 2, bits)
     return None
 
