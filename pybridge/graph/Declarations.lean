@@ -31,8 +31,7 @@ def kind (info : ConstantInfo) : MetaM String := do
 types and notation count as that. -/
 def writtenAt (info : ConstantInfo) : MetaM (Option DeclarationRange) := do
   let env ← getEnv
-  let isNotation := info.type.getUsedConstants.any fun name =>
-    (`Lean).isPrefixOf name && !(`Lean.Grind).isPrefixOf name
+  let isNotation := info.type.isConstOf ``ParserDescr || info.type.isConstOf ``TrailingParserDescr
   if isNotation || info.isCtor || env.isProjectionFn info.name || isAuxRecursor env info.name
       || isNoConfusion env info.name || (privateToUserName info.name).isInternal then
     return none

@@ -33,6 +33,7 @@ where go : Nat → Nat
   | 0 => hidden
   | k + 1 => go k
 scoped notation "‖" p "‖" => total p
+def tag : Lean.Name := `pair
 axiom assumed : first [] = 0
 theorem leaning : first [] = 0 := assumed
 end Proofs
@@ -72,6 +73,7 @@ def test_only_written_declarations_are_nodes_and_they_come_in_reading_order(smal
         ("definition", "second"),
         ("definition", "hidden"),
         ("definition", "total"),
+        ("definition", "tag"),
         ("axiom", "assumed"),
         ("theorem", "leaning"),
         ("theorem", "upside"),
