@@ -1,4 +1,10 @@
 import Proofs.Attention.Theorem1
+import Proofs.Examples.Softmax
+import Proofs.Margin.Example
+import Proofs.Margin.Theorem2
+import Proofs.Real.Exp
+import Proofs.Sensitivity.Correlation
+import Proofs.Sensitivity.Remark1
 
 /-!
 # The paper's results
@@ -10,11 +16,14 @@ file and the definitions that it names; the kernel checks the rest.
 
 | The paper | Here | File |
 | --- | --- | --- |
-| `ℝ`, `exp` | any `ExpField K` | `Numbers/Exp.lean` |
+| `ℝ`, `exp` | any `ExpField K`; `ℝ` is one | `Numbers/Exp.lean`, `Real/Exp.lean` |
 | Definition 1 | `Head`, `Head.eval` | `Attention/Basic.lean` |
 | Definition 2 | `Poly`, `RationalFn` | `Polynomial/Basic.lean` |
 | Definition 3 | `headSum`, `layer`, `RationalFn.DefinedOn` | `Attention/Basic.lean` |
 | Definitions 4 and 5 | `SignRepresents`, `Represents` | `Cube/Basic.lean` |
+| Definition 6 | `Network`, `Network.IsNormalised`, `InUnitBox` | `Network/Basic.lean` |
+| Average sensitivity, correlation | `averageSensitivity`, `parityCorrelation` | `Sensitivity/Basic.lean` |
+| The bounds that Remark 1 cites | `KaneBound`, `GotsmanLinial` | `Sensitivity/Remark1.lean` |
 -/
 
 namespace Paper
@@ -43,7 +52,7 @@ theorem lemma2 (hn : 0 < n) (A : Fin h → Head K n d) (u : RationalFn K d) (deg
     Attention.exists_rationalFn hn (Attention.ofHeads_positive A) (Attention.tame_ofHeads A) degree
       (by rwa [Attention.eval_ofHeads])
 
-/-- **Paturi and Saks**, Corollary 1. A rational function `P / Q` that sign-represents parity has
+/-- **Paturi–Saks.** Their Corollary 1. A rational function `P / Q` that sign-represents parity has
 `deg P + deg Q ≥ n`. The paper cites this; here it is proved, over any ordered field. -/
 theorem paturi_saks {K : Type} [OrderedField K] (R : RationalFn K n) (defined : R.DefinedOn Cube.point)
     (represents : SignRepresents (fun x : Cube n => R.eval x.point) parity) :
@@ -55,9 +64,139 @@ theorem paturi_saks {K : Type} [OrderedField K] (R : RationalFn K n) (defined : 
 division of natural numbers rounds down. -/
 theorem theorem1 (A : Fin h → Head K n d) (u : RationalFn K d) (degree : u.degree ≤ p)
     (defined : u.DefinedOn (headSum A)) (represents : SignRepresents (layer A u.eval) parity) :
-    n ≤ 4 * (h * p) :=
-  Attention.le_four_mul_of_parity (Attention.ofHeads_positive A) (Attention.tame_ofHeads A) degree
-    (by rwa [Attention.eval_ofHeads]) (by rwa [Attention.eval_ofHeads])
+    n ≤ 4 * (h * p) := by
+  rcases Nat.eq_zero_or_pos n with rfl | hn
+  · exact Nat.zero_le _
+  obtain ⟨R, low, definedR, agrees⟩ := lemma2 hn A u degree defined
+  have ⟨lowP, lowQ⟩ := Nat.max_le.mp low
+  calc n
+    _ ≤ R.num.degree + R.den.degree := paturi_saks R definedR (funext agrees ▸ represents)
+    _ ≤ 2 * h * p + 2 * h * p := Nat.add_le_add lowP lowQ
+    _ = 4 * (h * p) := by grind
+
+/-! ## Remark 1: sensitivity and correlation
+
+`sign(T)` is `fun x => classOf (T x)`. Bounds with `√n` are squared, and those with `n^(-1/4)` are raised to
+the fourth power. `kaneFactor c n k` is `(log n)^O(k log k) 2^O(k² log k)`, with `c` the constant of the
+`O(·)`s. -/
+
+/-- **Remark 1, threshold form.** `sign(T)` is a polynomial threshold function of degree at most `4hp`. -/
+theorem remark1_threshold (A : Fin h → Head K n d) (u : RationalFn K d) (degree : u.degree ≤ p)
+    (defined : u.DefinedOn (headSum A)) :
+    ThresholdDegreeLE K (fun x => classOf (layer A u.eval x)) (4 * (h * p)) := by
+  simpa only [Attention.eval_ofHeads, layer] using
+    Attention.thresholdDegree_le (Attention.ofHeads_positive A) (Attention.tame_ofHeads A) degree
+      (by rwa [Attention.eval_ofHeads])
+
+/-- **Remark 1, correlation.** Its "standard techniques". The correlation of any Boolean function with parity is at most
+its average sensitivity over `n`. -/
+theorem remark1_correlation {K : Type} [OrderedField K] (g : Cube n → Bool) :
+    n * parityCorrelation K g ≤ averageSensitivity K g :=
+  mul_parityCorrelation_le g
+
+/-- **Remark 1.** With `F = (log n)^O(hp log hp) 2^O((hp)² log hp)`, the average sensitivity of `sign(T)` is
+at most `√n F`, and its correlation with parity at most `n^(-1/4) F`. Kane's theorem, which the paper cites,
+is not proved here: it is the hypothesis `kane`, and its constant `c` gives the constant `48c`. -/
+theorem remark1 {c : Nat} (kane : KaneBound K c) (A : Fin h → Head K n d) (u : RationalFn K d)
+    (degree : u.degree ≤ p) (defined : u.DefinedOn (headSum A)) :
+    let sign := fun x => classOf (layer A u.eval x)
+    let F : K := kaneFactor (48 * c) n (h * p)
+    averageSensitivity K sign ^ 2 ≤ n * F ^ 2 ∧ n * parityCorrelation K sign ^ 4 ≤ F ^ 4 :=
+  have threshold := remark1_threshold A u degree defined
+  ⟨kane.averageSensitivity_le threshold, kane.parityCorrelation_le threshold⟩
+
+/-- **Remark 1, Gotsman–Linial.** If the conjecture of Gotsman and Linial holds with the constant `c`, the
+correlation with parity is at most `n^(-1/4) √(4c hp)`. -/
+theorem remark1_gotsman_linial {c : Nat} (conjecture : GotsmanLinial K c) (A : Fin h → Head K n d)
+    (u : RationalFn K d) (degree : u.degree ≤ p) (defined : u.DefinedOn (headSum A)) :
+    n * parityCorrelation K (fun x => classOf (layer A u.eval x)) ^ 4 ≤ (4 * c * (h * p : Nat) : K) ^ 2 :=
+  conjecture.parityCorrelation_le (remark1_threshold A u degree defined)
+
+/-- **Correlation, outright.** Past the paper: with no hypothesis, the correlation with parity is at most `2hp / √(n - 1)`. A correlation
+is at most 1, so up to constants this implies both correlation bounds of Remark 1. -/
+theorem remark1_unconditional (A : Fin h → Head K n d) (u : RationalFn K d) (degree : u.degree ≤ p)
+    (defined : u.DefinedOn (headSum A)) :
+    (n - 1 : Nat) * parityCorrelation K (fun x => classOf (layer A u.eval x)) ^ 2 ≤
+      ((2 * h * p : Nat) : K) ^ 2 := by
+  have bound := Attention.mul_parityCorrelation_sq_le (Attention.ofHeads_positive A)
+    (RationalFn.fits_iff.mpr ⟨degree, by rwa [Attention.eval_ofHeads]⟩)
+  rwa [Attention.eval_ofHeads, show h * (p + p) = 2 * h * p by grind] at bound
+
+/-! ## Section 4: ReLU network post-processing
+
+Definition 6 is `Network.IsNormalised`. The paper takes `m, ℓ ≥ 1` for granted; with `m = 0` its bound would
+be false. The library has no logarithm: "for every `L` with `y ≤ exp L`" says the same as `L = ln y`, which is
+the least such `L`. -/
+
+/-- **Rational approximation.** On `[-1, 1]ᵈ`, a normalised network of width `m` and depth `ℓ` is within
+`ℓ 2⁻ᵏ` of a rational function of degree at most `(mr)^ℓ`, where `r = Newman.degree k = 2 (k + 1) ⌈k/8⌉ + 1`.
+The paper cites Telgarsky for this, with `O(·)`s; here it is proved, over any ordered field. -/
+theorem relu_approximation {K : Type} [OrderedField K] {m ℓ : Nat} (u : Network K d)
+    (normalised : u.IsNormalised m ℓ) (hm : 0 < m) (k : Nat) :
+    ∃ v : RationalFn K d, v.degree ≤ (m * Newman.degree k) ^ ℓ ∧ (∀ z, 0 < v.den.eval z) ∧
+      ∀ z, InUnitBox z → abs (u.eval z - v.eval z) ≤ ℓ / 2 ^ k := by
+  simpa only [show ∀ y : K, y - 0 = y by grind] using Network.exists_rationalFn normalised hm k 0
+
+/-- **Theorem 2, explicit.** The paper gives no numbers: `n - 1 ≤ 2h (mr)^ℓ`, for every `k`
+with `2ℓ/γ ≤ 2ᵏ` and `r = Newman.degree k`. -/
+theorem theorem2_explicit {m ℓ k : Nat} (A : Fin h → Head K n d) (u : Network K d) (τ γ : K)
+    (inside : ∀ x, InUnitBox (headSum A x)) (normalised : u.IsNormalised m ℓ) (hm : 0 < m) (hγ : 0 < γ)
+    (represents : Represents τ γ (layer A u.eval) parity) (precise : 2 * ℓ / γ ≤ 2 ^ k) :
+    n - 1 ≤ 2 * h * (m * Newman.degree k) ^ ℓ :=
+  Attention.le_of_network_parity (τ := τ) (Attention.ofHeads_positive A) (by rwa [Attention.eval_ofHeads])
+    normalised hm hγ precise (by rwa [Attention.eval_ofHeads])
+
+/-- **Theorem 2.** There is a universal `C > 0` such that, if the head sums lie in `[-1, 1]ᵈ` and a normalised
+network of width `m` and depth `ℓ` makes the layer `(τ, γ)`-represent parity with `0 < γ ≤ 1`, then
+`h m^ℓ ln(2ℓ/γ)^(2ℓ) ≥ n / C`. `C` is chosen before the field. The proof's `C` is huge: for numbers, use
+`theorem2_explicit`. -/
+theorem theorem2 : ∃ C : Nat, 0 < C ∧
+    ∀ (K : Type) [ExpField K] (n h d m ℓ : Nat) (A : Fin h → Head K n d) (u : Network K d) (τ γ L : K),
+      (∀ x, InUnitBox (headSum A x)) → u.IsNormalised m ℓ → 0 < m → 0 < ℓ → 0 < γ → γ ≤ 1 →
+      Represents τ γ (layer A u.eval) parity → 2 * ℓ / γ ≤ exp L →
+      (n : K) / C ≤ h * m ^ ℓ * L ^ (2 * ℓ) := by
+  obtain ⟨C, hC, bound⟩ := Attention.exists_network_constant
+  refine ⟨C, hC, fun K _ n h d m ℓ A u τ γ L inside normalised hm hℓ hγ hγ1 represents logarithm => ?_⟩
+  rw [div_le_iff (natCast_pos hC), Lean.Grind.CommSemiring.mul_comm _ (C : K)]
+  exact bound (τ := τ) (Attention.ofHeads_positive A) (Attention.tame_ofHeads A)
+    (by rwa [Attention.eval_ofHeads]) normalised hm hℓ hγ hγ1 (by rwa [Attention.eval_ofHeads]) logarithm
+
+/-- The hypotheses of Theorem 2 can hold together. -/
+example : ∃ (A : Fin 1 → Head K 2 1) (u : Network K 1) (τ γ L : K),
+    (∀ x, InUnitBox (headSum A x)) ∧ u.IsNormalised 2 1 ∧ 0 < γ ∧ γ ≤ 1 ∧
+    Represents τ γ (layer A u.eval) parity ∧ 2 / γ ≤ exp L :=
+  ⟨_, _, _, _, 39, MarginExample.inUnitBox, MarginExample.isNormalised, by grind, by grind,
+    MarginExample.represents, Std.le_trans (by grind) (one_add_le_exp 39)⟩
+
+/-- **Corollary 1.** For a constant depth `ℓ` and a margin `γ ≥ n^(-c)`, every large enough `n` has
+`h m^ℓ ≥ n / (ln n)^(2ℓ + 1)`. The paper's `O(1)` is any `c`, its `O(ℓ)` is `2ℓ + 1`, and how large `n` must
+be depends on `ℓ` and `c` alone. -/
+theorem corollary1 (ℓ c : Nat) (hℓ : 0 < ℓ) : ∃ N : Nat,
+    ∀ (K : Type) [ExpField K] (n h d m : Nat) (A : Fin h → Head K n d) (u : Network K d) (τ γ L : K),
+      N ≤ n → (∀ x, InUnitBox (headSum A x)) → u.IsNormalised m ℓ → 0 < m → 1 / (n : K) ^ c ≤ γ → γ ≤ 1 →
+      Represents τ γ (layer A u.eval) parity → n ≤ exp L →
+      n / L ^ (2 * ℓ + 1) ≤ h * m ^ ℓ := by
+  obtain ⟨N, bound⟩ := Attention.exists_network_threshold ℓ c hℓ
+  refine ⟨N, fun K _ n h d m A u τ γ L large inside normalised hm margin hγ1 represents logarithm => ?_⟩
+  exact bound (τ := τ) large (Attention.ofHeads_positive A) (Attention.tame_ofHeads A)
+    (by rwa [Attention.eval_ofHeads]) normalised hm margin hγ1 (by rwa [Attention.eval_ofHeads]) logarithm
+
+/-! ## Over the real numbers -/
+
+/-- **Theorem 1 over ℝ.** If a layer with `h` heads and real weights, post-processed by a
+rational function of degree at most `p`, sign-represents parity on `n` bits, then `hp ≥ n / 4`. No class
+hypothesis is left: `ℝ` is built from Cauchy sequences and has the least-upper-bound property
+(`Real.exists_least_upperBound`), and `exp` is its exponential. -/
+theorem theorem1_real (A : Fin h → Head ℝ n d) (u : RationalFn ℝ d) (degree : u.degree ≤ p)
+    (defined : u.DefinedOn (headSum A)) (represents : SignRepresents (layer A u.eval) parity) :
+    (h * p : ℝ) ≥ n / 4 := by
+  have cast := (natCast_le (K := ℝ)).mpr (theorem1 A u degree defined represents)
+  grind
+
+/-- The hypotheses of Theorem 1 can be met over the real numbers: one softmax head computes XOR. -/
+example : ∃ (A : Fin 1 → Head ℝ 2 1) (u : RationalFn ℝ 1),
+    u.degree ≤ 1 ∧ u.DefinedOn (headSum A) ∧ SignRepresents (layer A u.eval) parity :=
+  Examples.exists_softmax_layer
 
 /-! ## The axioms -/
 
@@ -72,5 +211,35 @@ theorem theorem1 (A : Fin h → Head K n d) (u : RationalFn K d) (degree : u.deg
 
 /-- info: 'Paper.theorem1' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms theorem1
+
+/-- info: 'Paper.remark1_threshold' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms remark1_threshold
+
+/-- info: 'Paper.remark1_correlation' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms remark1_correlation
+
+/-- info: 'Paper.remark1' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms remark1
+
+/-- info: 'Paper.remark1_gotsman_linial' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms remark1_gotsman_linial
+
+/-- info: 'Paper.remark1_unconditional' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms remark1_unconditional
+
+/-- info: 'Paper.relu_approximation' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms relu_approximation
+
+/-- info: 'Paper.theorem2_explicit' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms theorem2_explicit
+
+/-- info: 'Paper.theorem2' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms theorem2
+
+/-- info: 'Paper.corollary1' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms corollary1
+
+/-- info: 'Paper.theorem1_real' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms theorem1_real
 
 end Paper

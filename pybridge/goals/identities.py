@@ -44,7 +44,8 @@ def _list(items: Iterable[str]) -> str:
 
 def _head(head: ExponentialHead | ExpandedHead, n: int) -> str:
     if isinstance(head, ExponentialHead):
-        return f".exponential\n    (scores := {rows(head.scores)})\n    (coefficients := {rows(head.coefficients)})"
+        scores, coefficients = rows(head.scores), rows(head.coefficients)
+        return f".exponential\n    (scores := {scores})\n    (coefficients := {coefficients})"
     numerators = _list(_multilinear(numerator, n) for numerator in head.numerators)
     return f".expanded\n    (D := {_multilinear(head.denominator, n)})\n    (N := {numerators})"
 
@@ -82,8 +83,8 @@ def _claim_definition(claim: Claim, n: int) -> str:
 
 def identities_goal(identities: Identities) -> Goal:
     """The Lean theorem that these polynomials are the layer's, with its proof."""
-    plan, collected = plan_for(identities), "none"
-    if (post := identities.collected) and post != identities.layer.post:
+    layer, plan, collected = identities.layer, plan_for(identities), "none"
+    if (post := identities.collected) and post != layer.post:
         collected = (
             f'some ⟨formula% "{formula_text(post.numerator)}", formula% "{formula_text(post.denominator)}"⟩'
         )
@@ -103,7 +104,7 @@ def identities_goal(identities: Identities) -> Goal:
     return Goal(
         imports=("Proofs.Certificate.Identities",),
         summary="The claimed polynomials satisfy Lemmas 1 and 2 for this layer.",
-        definitions=f"{layer_definition(identities.layer)}\n\n{_claim_definition(identities.claim, identities.layer.n)}",
+        definitions=f"{layer_definition(layer)}\n\n{_claim_definition(identities.claim, layer.n)}",
         name="identities",
         statement="Identities layer claim",
         proof=proof,

@@ -100,13 +100,13 @@ def _could_be_zero(value: Number) -> bool:
     return bool(value.contains(0) if isinstance(value, arb) else value == 0)
 
 
-def _is_pole(layer: Layer, index: int, denominator: Number) -> bool:
+def _is_pole(layer: Layer, post: RationalPost, index: int, denominator: Number) -> bool:
     """Whether a denominator that could be 0 is exactly 0. A ball cannot tell, so that is left to symbols."""
     if denominator == 0:
         return True
-    from pybridge.numeric.poles import denominator_vanishes
+    from pybridge.numeric.poles import vanishes_at
 
-    return denominator_vanishes(layer, index)
+    return vanishes_at(layer, post.denominator, index)
 
 
 def _compare_at(direct: DirectLayer, claimed: Reading[_Column], p: int | None, index: int, row: int) -> None:
@@ -126,7 +126,7 @@ def _compare_at(direct: DirectLayer, claimed: Reading[_Column], p: int | None, i
         compare("M/S", cleared, coordinate * scale)
     if isinstance(layer.post, RationalPost) and claimed.quotient:
         denominator = polynomial_at(layer.post.denominator, head_sum)
-        if _could_be_zero(denominator) and _is_pole(layer, index, denominator):
+        if _could_be_zero(denominator) and _is_pole(layer, layer.post, index, denominator):
             raise Pole(layer.n, index)
         compare("P~", claimed.quotient[0], polynomial_at(layer.post.numerator, head_sum) * scale**p)
         compare("Q~", claimed.quotient[1], denominator * scale**p)
@@ -135,7 +135,8 @@ def _compare_at(direct: DirectLayer, claimed: Reading[_Column], p: int | None, i
 def check_numerically(identities: Identities, seed: int = 0) -> NumericCheck:
     """Compare the identities with the layer: on the whole cube for small n, and on seeded samples beyond.
 
-    Raises `Pole` if the layer's denominator is 0 at one of those inputs, and `Mismatch` if a polynomial is wrong.
+    Raises `Pole` if the layer's denominator is 0 at one of those inputs, and `Mismatch` if a polynomial is
+    wrong.
     """
     layer = identities.layer
     direct, inputs = DirectLayer(layer), _inputs(layer, seed)
