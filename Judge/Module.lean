@@ -23,9 +23,9 @@ structure Module where
 def Module.read (file : System.FilePath) : IO Module := do
   let (data, _) ← readModuleData file
   let declared := data.constants.foldl (fun all info => all.insert info.name info) {}
-  if data.isModule then throw (.userError "a file with a `module` header cannot be judged")
+  if data.isModule then throw (.userError "refused: a file with a `module` header cannot be judged")
   unless data.constNames == data.constants.map (·.name) && declared.size == data.constants.size do
-    throw (.userError "the compiled file is malformed")
+    throw (.userError "refused: the compiled file is malformed")
   return { imports := data.imports, names := data.constNames, declared }
 
 /-- What a name means in a file: a trusted declaration, or else one of its own. -/

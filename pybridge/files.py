@@ -16,14 +16,22 @@ def write_error(path: Path, error: OSError) -> PybridgeError:
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> Path:
-    """Create or replace a file in one step, making its folder if need be. Text is written as UTF-8."""
+    """Create or replace a file in one step, making its folder if need be. Text is written as UTF-8.
+
+    A link is followed, and a device or a pipe is written to: neither is replaced.
+    """
     path = Path(path)
-    draft = path.parent / f".{os.urandom(8).hex()}.tmp"
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+            return path
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.parent / f".{os.urandom(8).hex()}.tmp"
         try:
-            draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-            draft.replace(path)
+            draft.write_bytes(data)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

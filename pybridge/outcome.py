@@ -19,6 +19,9 @@ class Outcome:
     """What the accepted theorem rests on; None unless Lean's kernel accepted one."""
 
     certificate: Path | None = None
+    reused: bool = False
+    """The kernel accepted this very certificate in an earlier run, and was not asked again."""
+
     lean_unavailable: bool = False
 
     @property

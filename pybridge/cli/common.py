@@ -106,7 +106,8 @@ def _report(outcome: OutcomeT, lines: Callable[[OutcomeT], list[str]]) -> str:
         report += lines(outcome)
         report.append("Lean was not asked" if outcome.axioms is None else axioms_line(outcome.axioms))
     if outcome.certificate:
-        report.append(f"certificate: {outcome.certificate}")
+        earlier = " (accepted in an earlier run)" if outcome.reused else ""
+        report.append(f"certificate: {outcome.certificate}{earlier}")
     return "\n  ".join(report)
 
 

@@ -7,11 +7,14 @@ from pathlib import Path
 
 from pybridge.cli.common import announce
 from pybridge.lean.library import build_library, imports_of
+from pybridge.lean.places import source_root
 from pybridge.lean.toolchain import find_toolchain
 
 
 def _in_project() -> bool:
-    return any(Path(name).exists() for name in ("lakefile.lean", "lakefile.toml"))
+    """Whether this is a project of the user's own. The library's sources may be built elsewhere."""
+    here = Path.cwd()
+    return here != source_root() and any((here / f"lakefile.{kind}").exists() for kind in ("lean", "toml"))
 
 
 def _imports_of_files(words: list[str]) -> list[str]:

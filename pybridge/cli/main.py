@@ -41,6 +41,15 @@ def _module(command: str) -> ModuleType:
     return import_module(f"pybridge.cli.{command}_command")
 
 
+def _version() -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return f"pybridge {version('pybridge')}"
+    except PackageNotFoundError:
+        return "pybridge (not installed)"
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="pybridge",
@@ -48,6 +57,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         epilog="exit codes: 0 proved or done, 1 refuted or rejected, 2 invalid input, 3 undecided, "
         "4 Lean is unavailable",
     )
+    parser.add_argument("--version", action="version", version=_version() if chosen == "--version" else "")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, job in COMMANDS.items():
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")

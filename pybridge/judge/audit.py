@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pybridge.judge.examination import Rejected, prepare, replay
+from pybridge.judge.examination import prepare, replay
 from pybridge.judge.inspector import Request, inspect
-from pybridge.judge.judgement import STANDARD_AXIOMS, describe_axiom
+from pybridge.judge.judgement import STANDARD_AXIOMS, Rejected, describe_axiom
 from pybridge.lean.library import modules_of
 from pybridge.lean.process import Deadline
 from pybridge.lean.workers import local_workers

@@ -8,9 +8,9 @@ from typing import Any
 
 from pybridge.errors import InvalidInput, Undecided
 from pybridge.goals.goal import NAMESPACE
-from pybridge.judge.examination import Rejected, compile_text, examine, prepare, read_lean_file
+from pybridge.judge.examination import compile_text, examine, prepare, read_lean_file
 from pybridge.judge.inspector import Findings, Request
-from pybridge.judge.judgement import judge_axioms
+from pybridge.judge.judgement import Rejected, judge_axioms
 from pybridge.judge.stated import differences, read_data, same_function, shown, stated_target
 from pybridge.layer.model import Layer, RationalPost
 from pybridge.layer.target import Target

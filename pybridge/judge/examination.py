@@ -11,15 +11,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pybridge.errors import InvalidInput, PybridgeError, Undecided
-from pybridge.judge.inspector import INSPECTOR, Findings, Request, Unreadable, inspect
-from pybridge.judge.judgement import STANDARD_AXIOMS, describe_axiom
+from pybridge.errors import InvalidInput, Undecided
+from pybridge.judge.inspector import INSPECTOR, Findings, Request, inspect
+from pybridge.judge.judgement import STANDARD_AXIOMS, Rejected, describe_axiom
 from pybridge.lean.compiler import MAX_MESSAGE_CHARACTERS, Message, compile_module
 from pybridge.lean.library import Library, imports_of
 from pybridge.lean.places import scratch_folder
 from pybridge.lean.process import Cancelled, Deadline, run_process
 from pybridge.lean.workers import Workers
-from pybridge.verdict import ExitCode
 
 MAX_LEAN_FILE_BYTES = 256 * 2**20
 
@@ -29,12 +28,6 @@ MODULE = "Submission"
 _BANNED_WORD = re.compile(r"(?<![\w.'])(sorry|admit|native_decide|debug\.skipKernelTC)(?![\w'])")
 _NOT_CODE = re.compile(r"""--[^\n]*|/-|'\\?"'|"[^"\\]*+(?:\\.[^"\\]*+)*+"|«[^»]*»""", re.DOTALL)
 _COMMENT_MARK = re.compile(r"/-|-/")
-
-
-class Rejected(PybridgeError):
-    """The file is at fault. The text says how."""
-
-    exit_code = ExitCode.REFUTED
 
 
 @dataclass(frozen=True)
@@ -99,7 +92,10 @@ def replay(library: Library, content: bytes, deadline: Deadline, stop: Cancelled
     if finished.stopped:
         raise Undecided(finished.stopped)
     if finished.code != 0:
-        said = " ".join(" ".join(finished.lines).split()).rpartition("uncaught exception: ")[2]
+        whole = " ".join(" ".join(finished.lines).split())
+        said = whole.rpartition("uncaught exception: ")[2]
+        if "leanchecker found a problem" not in whole or "out of memory" in whole:
+            raise Undecided(f"leanchecker failed: {said[:MAX_MESSAGE_CHARACTERS]}")
         raise Rejected(f"the kernel refuses it when leanchecker replays it: {said[:MAX_MESSAGE_CHARACTERS]}")
 
 
@@ -147,10 +143,7 @@ def examine(
         lambda: inspect(library, request, deadline, file=content, reference=reference, cancelled=stop),
         lambda: replay(library, content, deadline, stop),
     ]
-    try:
-        findings, _ = workers.map(lambda step: step(), steps)
-    except Unreadable as unreadable:
-        raise Rejected(f"the file cannot be inspected: {unreadable}") from None
+    findings, _ = workers.map(lambda step: step(), steps)
     assert findings is not None
     if findings.redefined:
         raise Rejected(f"the file redefines {min(findings.redefined, key=len)}, a name of the library")

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from pybridge.errors import Undecided
+from pybridge.judge.judgement import Rejected
 from pybridge.lean.library import Library
 from pybridge.lean.places import scratch_folder
 from pybridge.lean.process import Cancelled, Deadline, never, run_process
@@ -55,10 +56,6 @@ class Findings:
     forbidden: list[tuple[str, str]]
 
 
-class Unreadable(Undecided):
-    """The inspector ran to its end, and could not make sense of the file."""
-
-
 def inspect(
     library: Library,
     request: Request,
@@ -68,7 +65,7 @@ def inspect(
     reference: bytes | None = None,
     cancelled: Cancelled = never,
 ) -> Findings:
-    """Look into a compiled file or, with none, into the trusted modules. Raises `Undecided`."""
+    """Look into a compiled file, or else the trusted modules. Raises `Rejected` or `Undecided`."""
     with scratch_folder() as folder:
         fields: dict[str, object] = asdict(request)
         for key, content in (("file", file), ("reference", reference)):
@@ -81,8 +78,8 @@ def inspect(
         finished = run_process(
             command, cwd=folder, env=library.environment(), deadline=deadline, cancelled=cancelled
         )
-        if finished.stopped:
-            raise Undecided(finished.stopped)
-        if finished.code != 0:
-            raise Unreadable(finished.tail(2).removeprefix("uncaught exception: "))
+        if fault := finished.tail(1).partition("uncaught exception: refused: ")[2]:
+            raise Rejected(fault)
+        if finished.code != 0 or finished.stopped:
+            raise Undecided(finished.stopped or f"the inspector failed: {finished.tail(2)}")
         return Findings(**json.loads((folder / "report.json").read_bytes()))

@@ -3,9 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pybridge.errors import PybridgeError
 from pybridge.lean.compiler import Message
+from pybridge.verdict import ExitCode
 
 STANDARD_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
+
+
+class Rejected(PybridgeError):
+    """The file is at fault. The text says how."""
+
+    exit_code = ExitCode.REFUTED
 
 
 @dataclass(frozen=True)

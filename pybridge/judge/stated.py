@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpz
 
-from pybridge.judge.examination import Rejected
+from pybridge.judge.judgement import Rejected
 from pybridge.layer.formula import Formula, Negation, Number, Power, Product, Sum, Variable, fold
 from pybridge.layer.model import Head, Layer, Post, RationalPost, SoftmaxHead
 from pybridge.layer.numbers import number_text

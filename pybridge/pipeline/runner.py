@@ -108,7 +108,7 @@ class _Run(Generic[OutcomeT]):
             no_lean = isinstance(error, LeanUnavailable)
             return [replace(_undecided(c.outcome, str(error)), lean_unavailable=no_lean) for c in claims]
         return [
-            replace(_judged(claim.outcome, known), certificate=claim.shelf.path)
+            replace(_judged(claim.outcome, known), certificate=claim.shelf.path, reused=True)
             if known and claim.shelf
             else self._stored(claim, _judged(claim.outcome, next(fresh)), toolchain)
             for claim, known in zip(claims, recalled, strict=True)
@@ -153,6 +153,9 @@ def run_layers(
     """
     inputs = list(inputs_of([sources] if isinstance(sources, str | os.PathLike | Layer) else sources))
     store = None if options.out is None else Store(options.out, job)
+    for item in inputs:
+        if store and item.file is not None:
+            store.shelf(item.file)  # In order, so that no name depends on which layer finishes first.
     with open_workers(options) as workers:
         run = _Run(attempt, outcome_type, options, workers, store, alone=len(inputs) == 1)
         if len(inputs) > 1:

@@ -175,6 +175,10 @@ def test_native_decide(stored, refusal):
     assert "rests on native_decide" in refusal(stored["identities"].read_text("utf-8") + body)
 
 
+def test_a_module_header_that_would_hide_the_proofs(refusal):
+    assert "`module` header" in refusal("module\ntheorem Certificate.computes : True := trivial\n")
+
+
 def test_exit(stored, refusal):
     assert "#exit" in refusal(
         stored["identities"].read_text("utf-8") + "#exit\ntheorem more : False := rfl\n"

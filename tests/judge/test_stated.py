@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 
 from pybridge.goals.data import layer_definition
-from pybridge.judge.examination import Rejected, compile_text, prepare
+from pybridge.judge.examination import compile_text, prepare
 from pybridge.judge.inspector import Request, inspect
+from pybridge.judge.judgement import Rejected
 from pybridge.judge.stated import Node, differences, read_data, same_function, stated_target
 from pybridge.layer.generate import generate_layer
 from pybridge.layer.model import Affine, RationalPost, ReluPost

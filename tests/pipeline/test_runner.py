@@ -105,6 +105,7 @@ def test_a_run_resumes_and_reuses_only_what_is_the_same(tmp_path, monkeypatch):
         asked.clear()
         outcomes = run(files, out=tmp_path / "out", jobs=1)
         assert all(outcome.verdict == "proved" and outcome.certificate.exists() for outcome in outcomes)
+        assert sum(not outcome.reused for outcome in outcomes) == len(asked)
         return len(asked)
 
     files = [written(tmp_path / f"{name}.json") for name in "abcd"]
