@@ -4,8 +4,8 @@ import Proofs.Certificate.Lanes.Grid
 # A block of inputs, one in each lane
 
 Block number `block` of a grid of depth `k` holds the inputs of index `2 ^ k * block + t`, for `t < 2 ^ k`.
-Their first `k` bits run through all values and their other bits are fixed. This file marks the lanes where
-a given bit is 1 (`column`), and those where the target is 1 (`labels`).
+Their first `k` bits run through all values and their other bits are fixed. This file fills the lanes
+with a sum over the positions (`sums`), and marks those where a bit is 1 (`column`) or the target is (`labels`).
 -/
 
 namespace Proofs.Lanes
@@ -23,16 +23,24 @@ def inputBit (G : Grid) (block t i : Nat) : Bool := (2 ^ G.depth * block + t).te
 /-- The input in lane `t`. -/
 def input (G : Grid) (block n t : Nat) : Cube n := fun i => inputBit G block t i
 
-/-- `2 ^ k` lanes of width `B`, marked where `start` holds or bit `i` of the lane's number is 1. -/
-def stripes (B i : Nat) (start : Bool) (k : Nat) : Nat :=
-  Nat.rec (Bool.rec 0 1 start)
-    (fun j half => half +ₙ (Bool.rec half (ones B j) (Nat.beq i j) : Nat) <<<ₙ (B <<<ₙ j)) k
+/-- `f b`, written so that the kernel meets only the terms `f false` and `f true`. -/
+def pick {α : Type} (f : Bool → α) (b : Bool) : α := Bool.rec (f false) (f true) b
 
-/-- Marks the inputs whose bit `i` is 1. -/
-def column (G : Grid) (block i : Nat) : Nat := stripes G.width i (fixedBit G block i) G.depth
+/-- In lane `t` of `2 ^ k`, `start` plus the sum of `w i (bit i of t)`. Each bit doubles the lanes. -/
+def doubled (B start : Nat) (w : Nat → Bool → Nat) (k : Nat) : Nat :=
+  Nat.rec start (fun i half =>
+    (half +ₙ w i false *ₙ ones B i) +ₙ (half +ₙ w i true *ₙ ones B i) <<<ₙ (B <<<ₙ i)) k
+
+/-- `∑ i < n, w i (x i)` for each input `x`. -/
+def sums (G : Grid) (block n : Nat) (w : Nat → Bool → Nat) : Nat :=
+  doubled G.width (fold Nat.add 0 n fun i => ifLe G.depth i (pick (w i) (fixedBit G block i)) 0) w G.depth
+
+/-- Marks the lanes where the running bit `i` is 1. -/
+def column (G : Grid) (i : Nat) : Nat :=
+  doubled G.width 0 (fun j b => Bool.rec 0 (Bool.rec 0 1 b) (Nat.beq j i)) G.depth
 
 /-- The number of ones of each input. -/
-def count (G : Grid) (block n : Nat) : Nat := fold Nat.add 0 n (column G block)
+def count (G : Grid) (block n : Nat) : Nat := sums G block n fun _ b => b.toNat
 
 /-- The first `2 ^ k` digits of `T` in base `2 ^ m`, each in a lane of its own. Pairs of digits are spread
 first, and then all pairs are cut in two at once. -/
@@ -70,33 +78,61 @@ theorem last_input (hn : G.depth < n) (ht : t < 2 ^ G.depth) :
 private theorem testBit_of_lt {k : Nat} (ht : t < 2 ^ k) (hi : k ≤ i) : t.testBit i = false :=
   Nat.testBit_lt_two_pow (Nat.lt_of_lt_of_le ht (Nat.pow_le_pow_right (by omega) hi))
 
-theorem stripes_eq (B i : Nat) (start : Bool) (k : Nat) :
-    stripes B i start k = pack B (2 ^ k) fun t => (start || t.testBit i).toNat := by
-  induction k with
-  | zero => simp only [Nat.pow_zero, pack, Nat.zero_testBit]; cases start <;> rfl
-  | succ k ih =>
-    have upper : (Bool.rec (stripes B i start k) (ones B k) (Nat.beq i k) : Nat) =
-        pack B (2 ^ k) fun t => (start || (2 ^ k + t).testBit i).toNat := by
-      cases h : Nat.beq i k
-      · refine ih.trans (pack_congr fun t ht => ?_)
-        rcases Nat.lt_or_gt_of_ne (Nat.ne_of_beq_eq_false h) with low | high
-        · rw [Nat.testBit_two_pow_add_gt low]
-        · rw [testBit_of_lt ht (by omega), testBit_of_lt (k := k + 1) (by omega) high]
-      · refine (ones_eq B k).trans (pack_congr fun t ht => ?_)
-        simp [Nat.eq_of_beq_eq_true h, Nat.testBit_two_pow_add_eq, Nat.testBit_lt_two_pow ht]
-    rw [pack_double, ← ih, ← upper]; rfl
+theorem pick_eq {α : Type} (f : Bool → α) (b : Bool) : pick f b = f b := by cases b <;> rfl
 
-theorem column_eq : column G block i = G.marks fun t => inputBit G block t i := by
-  refine (stripes_eq ..).trans (pack_congr fun t ht => ?_)
-  have := testBit_of_lt (i := i) ht
-  simp only [inputBit_eq ht, fixedBit_eq]
-  grind
-
-theorem fold_pack {B N : Nat} (f : Nat → Nat → Nat) :
-    (fold Nat.add 0 n fun i => pack B N (f i)) = pack B N fun t => fold Nat.add 0 n fun i => f i t := by
+private theorem fold_congr {f g : Nat → Nat} (h : ∀ i < n, f i = g i) :
+    fold Nat.add 0 n f = fold Nat.add 0 n g := by
   induction n with
-  | zero => exact pack_zero.symm
-  | succ n ih => simp only [fold_succ, ih, Nat.add_eq, pack_add]
+  | zero => rfl
+  | succ n ih => rw [fold_succ, fold_succ, h n (by omega), ih fun i hi => h i (by omega)]
+
+theorem doubled_eq (B start : Nat) (w : Nat → Bool → Nat) (k : Nat) :
+    doubled B start w k = pack B (2 ^ k) fun t => start + fold Nat.add 0 k fun i => w i (t.testBit i) := by
+  induction k with
+  | zero => exact (Nat.zero_add _).symm
+  | succ k ih =>
+    show (doubled B start w k + w k false * ones B k) +ₙ
+      (doubled B start w k + w k true * ones B k) <<<ₙ (B <<<ₙ k) = _
+    rw [pack_double, ih, ones_eq, mul_pack, mul_pack, pack_add, pack_add]
+    congr 1
+    · exact pack_congr fun t ht => by simp [Nat.testBit_lt_two_pow ht, Nat.add_assoc]
+    · refine congrArg (· <<<ₙ _) (pack_congr fun t ht => ?_)
+      rw [fold_succ, fold_congr (f := fun i => w i ((2 ^ k + t).testBit i)) fun i hi => by
+        rw [Nat.testBit_two_pow_add_gt hi]]
+      simp [Nat.testBit_two_pow_add_eq, Nat.testBit_lt_two_pow ht, Nat.add_assoc]
+
+theorem sums_eq (hn : G.depth ≤ n) (w : Nat → Bool → Nat) :
+    sums G block n w = G.pack fun t => fold Nat.add 0 n fun i => w i (inputBit G block t i) := by
+  refine (doubled_eq ..).trans (pack_congr fun t ht => ?_)
+  have parts (m : Nat) :
+      (fold Nat.add 0 m fun i => ifLe G.depth i (pick (w i) (fixedBit G block i)) 0) +
+        (fold Nat.add 0 (min m G.depth) fun i => w i (t.testBit i)) =
+      fold Nat.add 0 m fun i => w i (inputBit G block t i) := by
+    induction m with
+    | zero => simp
+    | succ m ih =>
+      rw [fold_succ, fold_succ, ← ih, ifLe_eq, pick_eq, inputBit_eq ht]
+      by_cases low : m < G.depth
+      · simp [Nat.min_eq_left low, Nat.min_eq_left (Nat.le_of_lt low), low, Nat.not_le.mpr low,
+          Nat.add_assoc]
+      · rw [Nat.min_eq_right (by omega), Nat.min_eq_right (by omega), if_neg low, if_pos (by omega)]
+        exact Nat.add_right_comm ..
+  rw [← parts, Nat.min_eq_right hn]
+
+theorem column_eq : column G i = G.marks fun t => t.testBit i := by
+  refine (doubled_eq ..).trans (pack_congr fun t ht => ?_)
+  have single (k : Nat) : (fold Nat.add 0 k fun j => Bool.rec 0 (Bool.rec 0 1 (t.testBit j)) (Nat.beq j i)) =
+      if i < k then (t.testBit i).toNat else 0 := by
+    induction k with
+    | zero => rfl
+    | succ k ih =>
+      rw [fold_succ, ih]
+      cases h : Nat.beq k i
+      · have := Nat.ne_of_beq_eq_false h; simp only [Nat.add_eq]; grind
+      · obtain rfl := Nat.eq_of_beq_eq_true h; cases t.testBit k <;> simp
+  have := testBit_of_lt (i := i) ht
+  rw [single]
+  grind
 
 private theorem ones_eq_fold (x : Nat → Bool) :
     Cube.ones (fun i : Fin n => x i) = fold Nat.add 0 n fun i => (x i).toNat := by
@@ -109,9 +145,8 @@ private theorem ones_eq_fold (x : Nat → Bool) :
   | zero => rfl
   | succ n ih => rw [first, ← ih fun i => x (i + 1)]; rfl
 
-theorem count_eq : count G block n = G.pack fun t => (input G block n t).ones := by
-  rw [count, funext fun i => column_eq (G := G) (block := block) (i := i), fold_pack]
-  exact pack_congr fun t _ => (ones_eq_fold _).symm
+theorem count_eq (hn : G.depth ≤ n) : count G block n = G.pack fun t => (input G block n t).ones :=
+  (sums_eq hn _).trans (pack_congr fun _ _ => (ones_eq_fold _).symm)
 
 theorem spread_eq (T k : Nat) {bits m : Nat} (hm : m ≤ bits + 1) :
     spread T k bits m = pack (bits + 1) (2 ^ k) fun t => T / 2 ^ (m * t) % 2 ^ m := by
@@ -151,7 +186,7 @@ theorem labels_eq (hn : G.depth ≤ n) (wide : n + 1 < 2 ^ G.bits) (hb : block <
     have := (input G block n t).ones_le; dsimp only; omega
   cases target with
   | parity =>
-    rw [labels, count_eq, Grid.slice_one (Nat.zero_le _) fits.lt]
+    rw [labels, count_eq hn, Grid.slice_one (Nat.zero_le _) fits.lt]
     exact pack_congr fun t _ => by simp only [Target.eval, parity, Nat.testBit_zero]; rfl
   | table T =>
     refine (spread_eq _ _ (Nat.le_add_left ..)).trans (pack_congr fun t ht => ?_)
@@ -159,7 +194,7 @@ theorem labels_eq (hn : G.depth ≤ n) (wide : n + 1 < 2 ^ G.bits) (hb : block <
     unraw
     rw [Nat.div_div_eq_div_mul, ← Nat.pow_add, Nat.one_mul, Nat.mul_comm]
   | majority | and | or =>
-    rw [labels, count_eq, Grid.fill_eq, Grid.atLeast_pack fits fun _ _ => by omega]
+    rw [labels, count_eq hn, Grid.fill_eq, Grid.atLeast_pack fits fun _ _ => by omega]
     refine pack_congr fun t _ => congrArg Bool.toNat ?_
     have := (input G block n t).ones_le
     simp only [Target.eval]

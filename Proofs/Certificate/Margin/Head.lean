@@ -19,13 +19,6 @@ noncomputable section
 
 variable (G : Grid) (block n : Nat) (w : Nat → Bool → Nat)
 
-/-- `f b`, written so that the kernel meets only the terms `f false` and `f true`. -/
-def pick {α : Type} (f : Bool → α) (b : Bool) : α := Bool.rec (f false) (f true) b
-
-/-- The denominator of each input. -/
-def denominators : Nat :=
-  fold Nat.add 0 n fun i => w i true *ₙ column G block i +ₙ w i false *ₙ (G.fill 1 -ₙ column G block i)
-
 /-- A number below every denominator of the block. -/
 def floor : Nat :=
   (fold Nat.add 0 n fun i => ifLe G.depth i (pick (w i) (fixedBit G block i))
@@ -38,13 +31,13 @@ def dividable : Bool :=
 
 /-- `floor * 2 ^ m / D`. -/
 def reciprocal (m : Nat) : Ball :=
-  ⟨(G.divide (floor G block n w) (denominators G block n w) m).1 +ₙ G.fill (1 <<<ₙ m), 1 <<<ₙ m,
+  ⟨(G.divide (floor G block n w) (sums G block n w) m).1 +ₙ G.fill (1 <<<ₙ m), 1 <<<ₙ m,
     (2 *ₙ n) <<<ₙ m /ₙ floor G block n w +ₙ 2⟩
 
 /-- `(∑ i, c i (x i)) * X`. -/
 def linear (c : Nat → Bool → Scalar) (X : Ball) : Ball :=
   .add (X.smul G (fold .add .zero n fun i => pick (c i) (fixedBit G block i)))
-    (fold .add .zero G.depth fun i => (X.select G (column G block i)).smul G ((c i true).sub (c i false)))
+    (fold .add .zero G.depth fun i => (X.select G (column G i)).smul G ((c i true).sub (c i false)))
 
 /-- `2 ^ (s + m)` times the weighted average of the values `v`. -/
 def average (s m : Nat) (v : Nat → Bool → Frac) : Ball :=
@@ -56,20 +49,11 @@ end
 variable {K : Type} [OrderedField K] {G : Grid} {block n : Nat} {w : Nat → Bool → Nat}
   {weight : Nat → Bool → K}
 
-theorem pick_eq {α : Type} (f : Bool → α) (b : Bool) : pick f b = f b := by cases b <;> rfl
-
 private theorem fold_le_fold {f g : Nat → Nat} (h : ∀ i, f i ≤ g i) :
     fold Nat.add 0 n f ≤ fold Nat.add 0 n g := by
   induction n with
   | zero => exact Nat.le_refl _
   | succ n ih => exact Nat.add_le_add ih (h n)
-
-theorem denominators_eq :
-    denominators G block n w = G.pack fun t => fold Nat.add 0 n fun i => w i (inputBit G block t i) := by
-  simp only [denominators, column_eq, Nat.sub_eq, Nat.mul_eq, Grid.marks_not, mul_pack]
-  simp only [Nat.add_eq, pack_add, fold_pack]
-  refine pack_congr fun t _ => congrArg _ (funext fun i => ?_)
-  cases inputBit G block t i <;> simp
 
 /-- The error of a rounded quotient whose divisor `d` is up to `e` too small. -/
 private theorem near_quotient {a d D U q e r : K} (ha : 0 < a) (had : a ≤ d) (hU : 0 < U)
@@ -95,7 +79,7 @@ private theorem near_quotient {a d D U q e r : K} (ha : 0 < a) (had : a ≤ d) (
   generalize a * U / d = x, a * U / D = y, (D - d) * U / D = z, e * U / a = v at *
   grind
 
-theorem encloses_reciprocal (ok : dividable G block n w = true)
+theorem encloses_reciprocal (hn : G.depth ≤ n) (ok : dividable G block n w = true)
     (hw : ∀ i < n, ∀ b, w i b ≤ weight i b ∧ weight i b ≤ w i b + 2) (m : Nat) :
     (reciprocal G block n w m).Encloses G fun t =>
       floor G block n w * 2 ^ m / ∑ i : Fin n, weight i (inputBit G block t i) := by
@@ -119,7 +103,7 @@ theorem encloses_reciprocal (ok : dividable G block n w = true)
     have upper := sum_le_sum fun i : Fin n => (hw i i.2 (inputBit G block t i)).2
     rw [sum_add, sum_const, ← cast] at upper
     exact ⟨cast ▸ sum_le_sum fun i => (hw i i.2 _).1, by clear hw cast ok below; grind⟩
-  rw [reciprocal, denominators_eq, Grid.divide_pack below fits, Grid.fill_eq]
+  rw [reciprocal, sums_eq hn, Grid.divide_pack below fits, Grid.fill_eq]
   unraw
   rw [Nat.one_mul]
   generalize floor G block n w = a at *
@@ -150,9 +134,9 @@ theorem encloses_linear {c : Nat → Bool → Scalar} {a : Nat → Bool → K} {
   have first := hX.smul (fold_sum (x := fun i => a i (fixedBit G block i)) Scalar.Encloses
     Scalar.encloses_zero .add fun i hi => hc i hi (fixedBit G block i))
   have corrections := Ball.encloses_sum (n := G.depth) fun i hi =>
-    (hX.select fun t => inputBit G block t i).smul ((hc i (by omega) true).sub (hc i (by omega) false))
+    (hX.select fun t => t.testBit i).smul ((hc i (by omega) true).sub (hc i (by omega) false))
   refine (first.add corrections).congr fun t ht => ?_
-  rw [sum_below hn fun i => (a i true - a i false) * if inputBit G block t i then x t else 0,
+  rw [sum_below hn fun i => (a i true - a i false) * if t.testBit i then x t else 0,
     CommSemiring.mul_comm, mul_sum, mul_sum, ← sum_add]
   refine sum_congr fun i => ?_
   clear first corrections hc hX
@@ -178,7 +162,7 @@ theorem encloses_average (hn : G.depth ≤ n) (ok : dividable G block n w = true
     generalize (2 : K) ^ s = U at *
     grind
   refine (encloses_linear hn (fun i hi b => Scalar.encloses_times (near i hi b) _ (v i b))
-    (encloses_reciprocal ok hw m)).congr fun t _ => ?_
+    (encloses_reciprocal hn ok hw m)).congr fun t _ => ?_
   clear near hw
   generalize (floor G block n w : K) = a at *
   rw [sum_congr (f := fun i => _ / a)

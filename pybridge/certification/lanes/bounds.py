@@ -94,7 +94,7 @@ class Run:
     def __init__(self, layer: Layer, heads: Sequence[HeadBounds], query: int, depth: int, bits: Precision):
         self._layer, self._depth, self._bits = layer, depth, bits
         self.lane_bits = max((layer.n + 1).bit_length(), *((2 * h.ceiling).bit_length() for h in heads))
-        self.operations = 6 * layer.n + len(heads) * (4 * layer.n + 10 * bits.quotient + 8 * depth)
+        self.operations = 12 * depth + len(heads) * (16 + 9 * bits.quotient + 4 * depth)
         self._head_sum = [self._coordinate(heads, query, k) for k in range(layer.d)]
 
     def fit(self, x: Ball) -> Ball:

@@ -14,11 +14,7 @@ from pybridge.layer.model import Layer, RationalPost
 from pybridge.layer.target import Target
 
 _CHECKER = "Proofs.Certificate.Margin.Check"
-
-# The kernel takes about as long to reach an operation as to write this many bytes of its result.
-_BYTES_PER_OPERATION = 40_000
-_BYTES_PER_SECOND = 10**9
-_SECONDS_WORTH_SPLITTING = 6
+_SECONDS_WORTH_SPLITTING = 3
 
 
 @dataclass(frozen=True)
@@ -46,21 +42,17 @@ def _plan_definition(plan: Plan) -> str:
 
 
 def _proof(plan: Plan, check: str, soundness: str) -> LaneProof:
-    # Lean would otherwise check as many blocks at once as there are cores, and hold them all in memory.
     theorems = tuple(
-        f"set_option Elab.async false in\n"
         f"theorem laneBlock{block} : Lanes.{check} lanePlan {block} = true := by decide +kernel"
         for block in range(plan.blocks)
     )
     steps = "".join(f"\n      |>.next {block} laneBlock{block}" for block in range(plan.blocks))
-    work = plan.blocks * (plan.block_bytes + plan.operations * _BYTES_PER_OPERATION)
-    seconds = work / _BYTES_PER_SECOND
     return LaneProof(
         imports=(_CHECKER,),
         support=_plan_definition(plan),
-        pieces=theorems if seconds > _SECONDS_WORTH_SPLITTING else ("\n\n".join(theorems),),
+        pieces=theorems if plan.seconds > _SECONDS_WORTH_SPLITTING else ("\n\n".join(theorems),),
         proof=f"Lanes.{soundness}\n    (Lanes.Passes.none{steps})\n    (by decide +kernel)",
-        seconds=seconds,
+        seconds=plan.seconds,
     )
 
 

@@ -130,7 +130,7 @@ def test_random_layers_of_every_kind_are_proved():
 
 
 def test_a_cube_is_split_into_blocks_that_keep_within_the_memory_limit(monkeypatch):
-    monkeypatch.setattr(plan, "MAX_BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(plan, "_BLOCK_BYTES", 80_000)
     goals = [margin_goal(with_network(sample(1, n=6, heads=1, dim=1), 1, 3))]
     goals += [margin_goal(counter(6, "z1 - 3.5"), Target("majority"))]
     assert all(each.support.count("theorem") > 2 for each in goals)
@@ -169,7 +169,7 @@ def test_a_denominator_that_changes_sign_has_no_pole():
 def refuted(claim):
     """The claim that some block fails. An error in the Lean text would not pass for that."""
     blocks = re.findall(r"theorem laneBlock\d+ : (.*) = true", claim.support)
-    support = claim.support[: claim.support.index("set_option")]
+    support = claim.support[: claim.support.index("theorem")]
     statement = f"({' && '.join(blocks)}) = false"
     return replace(claim, support=support, statement=statement, proof="by decide +kernel")
 
