@@ -1,7 +1,22 @@
-"""The two goals of `certify`: fixed statements, each with the cheapest proof that applies."""
+"""The two goals of `certify`: fixed statements, each with the cheapest proof that applies.
 
+Lanes take a whole cube quickly, but need room for their rounding errors and make no use of symmetry. The
+walk takes any layer, and is tried first only where it is sure to be quick.
+"""
+
+from dataclasses import replace
+
+from pybridge.certification import lanes
 from pybridge.certification.search import Findings
-from pybridge.certification.walk import CHECKER, Proof, coding, precision, walk_margin, walk_no_pole
+from pybridge.certification.walk import (
+    CHECKER,
+    Proof,
+    coding,
+    precision,
+    walk_margin,
+    walk_no_pole,
+    walk_seconds,
+)
 from pybridge.certification.wording import input_text, target_text
 from pybridge.goals.data import layer_definition, target_term
 from pybridge.goals.goal import Goal
@@ -10,48 +25,61 @@ from pybridge.layer.model import Layer, RationalPost
 from pybridge.layer.numbers import integer_text
 from pybridge.layer.target import Target
 
-_DATA = ("Proofs.Certificate.Data.Reader",)
+_READER = "Proofs.Certificate.Data.Reader"
+_STATEMENT = "Proofs.Certificate.Sign.Statement"
+
+_QUICK_SECONDS = 0.5
 
 
-def _definitions(layer: Layer, target: Target, claimed: str) -> str:
-    return f"{layer_definition(layer)}\n\ndef target : Target := {target_term(target)}\n\n{claimed}"
-
-
-def computes_goal(layer: Layer, target: Target, findings: Findings) -> Goal:
-    """The layer computes the target, with the stated margin."""
-    stated = findings.margin.stated()
-    numerator, denominator = map(integer_text, stated.fraction().as_integer_ratio())
-    proof = walk_margin(layer, findings)
+def _goal(layer: Layer, target: Target, claimed: str, name: str, summary: str, proof: Proof) -> Goal:
     return Goal(
-        imports=(*_DATA, *proof.imports),
-        summary=f"The layer has no pole, and computes {target_text(target)} with a margin of at least {stated}.",
-        definitions=_definitions(layer, target, f"def margin : Frac := .pos {numerator} {denominator}"),
-        name="computes",
-        statement="Computes layer target margin",
+        imports=(_READER, *proof.imports),
+        summary=f"The layer has no pole, and {summary}.",
+        definitions=f"{layer_definition(layer)}\n\ndef target : Target := {target_term(target)}\n\n{claimed}",
+        name=name,
+        statement={"computes": "Computes layer target margin", "fails": "Fails layer target index"}[name],
         proof=proof.proof,
         support=proof.support,
         pieces=proof.pieces,
     )
 
 
-def _no_pole(layer: Layer, findings: Findings) -> Proof:
-    """A proof that there is no pole, whose support has `coding` and `coded`."""
+def _margin_proof(layer: Layer, target: Target, findings: Findings) -> Proof:
+    seconds, stated = walk_seconds(layer, findings), findings.margin.stated()
+    if seconds > _QUICK_SECONDS and stated.digits:
+        fast = lanes.prove_margin(layer, target, stated.fraction(), findings.close_margin.fraction())
+        if fast and fast.seconds < seconds:
+            term = f"Computes.of_represents (by decide +kernel) <| {fast.proof}"
+            return Proof((_STATEMENT, *fast.imports), fast.support, fast.pieces, term)
+    return walk_margin(layer, findings)
+
+
+def computes_goal(layer: Layer, target: Target, findings: Findings) -> Goal:
+    """The layer computes the target, with the stated margin."""
+    stated = findings.margin.stated()
+    numerator, denominator = map(integer_text, stated.fraction().as_integer_ratio())
+    claimed = f'def margin : Frac := data% "{numerator}/{denominator}"'
+    summary = f"computes {target_text(target)} with a margin of at least {stated}"
+    return _goal(layer, target, claimed, "computes", summary, _margin_proof(layer, target, findings))
+
+
+def _no_pole_proof(layer: Layer, findings: Findings) -> Proof:
+    """Its support has `coding` and `coded` too."""
     if not isinstance(layer.post, RationalPost) or written_degree(layer.post.denominator) == 0:
         term = f"Sign.noPole_of_constant {precision(findings)} (by decide +kernel)"
         return Proof((CHECKER,), coding(findings), (), term)
+    seconds = walk_seconds(layer, findings, numerator=False)
+    if seconds > _QUICK_SECONDS and (fast := lanes.prove_no_pole(layer)) and fast.seconds < seconds:
+        support = f"{coding(findings)}\n\n{fast.support}"
+        return Proof((CHECKER, *fast.imports), support, fast.pieces, fast.proof)
     return walk_no_pole(layer, findings)
 
 
 def fails_goal(layer: Layer, target: Target, findings: Findings, index: int) -> Goal:
     """The layer gives the wrong class to the input of this index."""
-    no_pole = _no_pole(layer, findings)
-    return Goal(
-        imports=(*_DATA, *no_pole.imports),
-        summary=f"The layer has no pole, and differs from {target_text(target)} at {input_text(layer.n, index)}.",
-        definitions=_definitions(layer, target, f"def index : Nat := {index}"),
-        name="fails",
-        statement="Fails layer target index",
-        proof=f"Sign.fails_of_wrongAt {precision(findings)} coded\n    ({no_pole.proof})\n    (by decide +kernel)",
-        support=no_pole.support,
-        pieces=no_pole.pieces,
+    no_pole = _no_pole_proof(layer, findings)
+    term = (
+        f"Sign.fails_of_wrongAt {precision(findings)} coded\n    ({no_pole.proof})\n    (by decide +kernel)"
     )
+    summary = f"differs from {target_text(target)} at {input_text(layer.n, index)}"
+    return _goal(layer, target, f"def index : Nat := {index}", "fails", summary, replace(no_pole, proof=term))

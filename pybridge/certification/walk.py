@@ -16,6 +16,7 @@ CHECKER = "Proofs.Certificate.Sign.Checker"
 # this bounds its memory.
 _PIECE_COST = 20_000
 _EXACT_STEP_COST = 3
+_COST_PER_SECOND = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _operations(formula: Formula) -> int:
     return 0
 
 
-def case_cost(layer: Layer, *, numerator: bool = True) -> int:
+def _case_cost(layer: Layer, *, numerator: bool = True) -> int:
     """The work on one case, if balls settle it."""
     post = layer.post
     if isinstance(post, RationalPost):
@@ -47,6 +48,12 @@ def case_cost(layer: Layer, *, numerator: bool = True) -> int:
     else:
         cost = sum(2 * len(m.weight) * (len(m.weight[0]) + 1) for m in post.maps)
     return cost + layer.h * (4 * layer.d + 4) + 6
+
+
+def walk_seconds(layer: Layer, findings: Findings, *, numerator: bool = True) -> float:
+    """A rough forecast of the kernel's time."""
+    balls = findings.cases.count * _case_cost(layer, numerator=numerator)
+    return (balls + _EXACT_STEP_COST * sum(findings.exact_steps.values())) / _COST_PER_SECOND
 
 
 def precision(findings: Findings) -> int:
@@ -120,11 +127,11 @@ def _walk(findings: Findings, each: int, test: str, theorem: str) -> Proof:
 def walk_margin(layer: Layer, findings: Findings) -> Proof:
     """A proof of `Computes layer target margin`."""
     return _walk(
-        findings, case_cost(layer), "Sign.hasMargin walk.precision layer.post margin", "computes_of_walk"
+        findings, _case_cost(layer), "Sign.hasMargin walk.precision layer.post margin", "computes_of_walk"
     )
 
 
 def walk_no_pole(layer: Layer, findings: Findings) -> Proof:
     """A proof that the layer has no pole, in any field."""
     test = "fun z _ => Sign.isDefined walk.precision layer.post z"
-    return _walk(findings, case_cost(layer, numerator=False), test, "noPole_of_walk")
+    return _walk(findings, _case_cost(layer, numerator=False), test, "noPole_of_walk")
