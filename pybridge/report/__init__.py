@@ -1,0 +1,5 @@
+"""One self-contained HTML page on a layer."""
+
+from pybridge.report.page import Report, report
+
+__all__ = ["Report", "report"]

@@ -1,0 +1,69 @@
+"""The best accuracy that any weights can reach, for the shape of a layer."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from pybridge.bounds import Shape, best_accuracy, fewest_errors
+from pybridge.bounds.deadline import Deadline
+from pybridge.bounds.finding import find
+from pybridge.bounds.slices import MAX_TABLE_BITS
+from pybridge.errors import PybridgeError
+from pybridge.layer.formula import written_degree
+from pybridge.layer.model import Layer, Post, RationalPost, ReluPost
+from pybridge.layer.target import Target
+from pybridge.report.markup import Basis, plural, share_text
+
+_SEARCH_SECONDS = 5.0
+
+
+class Best(NamedTuple):
+    value: str
+    note: str
+    basis: Basis | None
+
+
+def shape_of(layer: Layer, post: RationalPost) -> Shape:
+    below = written_degree(post.denominator)
+    return Shape(layer.n, layer.h, max(written_degree(post.numerator), below), polynomial=not below)
+
+
+def _accuracy(shape: Shape) -> str:
+    return share_text(best_accuracy(shape.n, shape.heads, shape.degree, polynomial=shape.polynomial))
+
+
+def _for_parity(shape: Shape) -> Best:
+    errors = fewest_errors(shape.n, shape.heads, shape.degree, polynomial=shape.polynomial)
+    note = f"at best, wrong on {plural(errors, 'input')}" if errors else "some weights reach it"
+    if (rational := _accuracy(replace(shape, polynomial=False))) != _accuracy(shape):
+        note += f"; a denominator would allow {rational}"
+    return Best(_accuracy(shape), note, Basis.FORMULA)
+
+
+def _for_network(layer: Layer, post: ReluPost, target: Target) -> Best:
+    widths = [len(affine.bias) for affine in post.maps[:-1]]
+    if target.name == "parity" and len(widths) == 1 and widths[0] >= layer.n:
+        return Best("100%", f"one head and {plural(layer.n, 'gate')} can compute parity", Basis.FORMULA)
+    return Best("not known", "no exact figure is known for this ReLU read-out", None)
+
+
+def best_possible(layer: Layer, post: Post, target: Target) -> Best:
+    """Over all layers with as many heads and a like read-out, with values of any dimension."""
+    if isinstance(post, ReluPost):
+        return _for_network(layer, post, target)
+    shape = shape_of(layer, post)
+    if target.name == "parity":
+        return _for_parity(shape)
+    unknown = Best("not known", "the bounds for this table are open, or too costly to find here", None)
+    if target.table and layer.n > MAX_TABLE_BITS:
+        return unknown
+    try:
+        finding = find(shape, target, Deadline(_SEARCH_SECONDS))
+    except PybridgeError:
+        return unknown
+    if finding.like_parity:
+        return _for_parity(shape)
+    if finding.possible is None:
+        return unknown
+    if finding.possible:
+        return Best("100%", "some weights reach it", Basis.RIGOROUS)
+    return Best("below 100%", "no weights compute this target", Basis.RIGOROUS)

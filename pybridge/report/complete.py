@@ -1,0 +1,101 @@
+"""A survey of the whole cube, by way of `certify`'s cases and its rigorous signs."""
+
+import sys
+import time
+from math import comb
+
+import numpy as np
+
+from pybridge.certification.cases import Cases, table_bits
+from pybridge.certification.floats import Sweep
+from pybridge.certification.refine import Refiner
+from pybridge.errors import InvalidInput, Undecided
+from pybridge.layer.model import Layer
+from pybridge.layer.target import Target
+from pybridge.report.survey import Bits, Counts, Floats, Points, Spectrum, Survey
+
+_PLOT_ACCURACY = 2.0**-8
+_NOISE_PLACES = 12
+
+
+def _shares(size: int) -> Floats:
+    """The chance of each number of ones among this many random bits."""
+    return np.array([comb(size, k) / 2**size for k in range(size + 1)])
+
+
+def _ones_by_group(cases: Cases) -> list[Counts]:
+    """For each group, its number of ones in each case, in a shape that broadcasts over the others."""
+    sizes = [len(group) + 1 for group in cases.groups]
+    return list(np.indices(sizes[::-1], sparse=True))[::-1]
+
+
+def _krawtchouk(size: int) -> Floats:
+    """The orthogonal map from a symmetric function's values, by ones, to its parts, by degree.
+
+    Its rows are the eigenvectors of the random walk on the number of ones. Their signs are arbitrary,
+    which no squared coefficient can tell.
+    """
+    steps = np.sqrt(np.arange(1, size + 1) * np.arange(size, 0, -1))
+    return np.asarray(np.linalg.eigh(np.diag(steps, -1))[1].T[::-1])
+
+
+def spectrum(classes: Bits, cases: Cases) -> Spectrum:
+    """Influences and Fourier weights of a function given by its class in each case."""
+    coefficients = np.where(classes, 1.0, -1.0)
+    for group in cases.groups:
+        # The fastest axis is transformed and becomes the slowest, so the order is restored at the end.
+        transform = _krawtchouk(len(group)) * np.sqrt(_shares(len(group)))
+        coefficients = transform @ coefficients.reshape(-1, len(group) + 1).T
+    degrees = _ones_by_group(cases)
+    total = np.asarray(sum(degrees))
+    squares = coefficients.reshape(total.shape) ** 2
+    influence = np.zeros(cases.n)
+    for group, degree in zip(cases.groups, degrees, strict=True):
+        influence[list(group)] = (squares * degree).sum() / len(group)
+    weights = np.bincount(total.ravel(), squares.ravel())
+    return Spectrum(influence.round(_NOISE_PLACES), weights.round(_NOISE_PLACES).astype(np.float64))
+
+
+def _outputs(layer: Layer, cases: Cases, seconds: float) -> tuple[Floats, Bits, int]:
+    """The outputs, each with the right sign; the poles; and the number of cases left to floats alone."""
+    blocks = [(b.middle, np.broadcast_to(b.radius, b.middle.shape)) for _, b in Sweep(layer, cases).blocks()]
+    outputs, radii = map(np.concatenate, zip(*blocks, strict=True))
+    outputs[np.isinf(outputs)] = np.nan
+    poles = np.zeros(cases.count, dtype=bool)
+    doubtful = np.flatnonzero(~(radii < np.abs(outputs) * _PLOT_ACCURACY)).tolist()
+    unsettled, refiner, deadline = len(doubtful), Refiner(layer, cases), time.monotonic() + seconds
+    for case in doubtful:
+        if time.monotonic() > deadline:
+            break
+        try:
+            exact = refiner.settle(case).output
+        except Undecided:
+            continue
+        except InvalidInput:
+            outputs[case], poles[case] = np.nan, True
+        else:
+            size = min(max(abs(float(exact)), sys.float_info.min), sys.float_info.max)
+            outputs[case] = 0 if exact.is_zero() else size if exact > 0 else -size
+        unsettled -= 1
+    return outputs, poles, unsettled
+
+
+def complete_survey(layer: Layer, target: Target | None, cases: Cases, seconds: float) -> Survey:
+    """`seconds` bounds the time spent on outputs too near zero for floats."""
+    outputs, poles, unsettled = _outputs(layer, cases, seconds)
+    by_group = _ones_by_group(cases)
+    ones = np.asarray(sum(by_group)).ravel()
+    shares = np.ones(())
+    for group, count in zip(cases.groups, by_group, strict=True):
+        shares = shares * _shares(len(group))[count]
+    labels = None
+    if target is not None:
+        labels = np.array(cases.levels)[ones] if cases.levels else table_bits(target.table or "")
+    points = Points(ones, outputs, outputs > 0, labels, np.ldexp(shares.ravel(), layer.n), poles)
+    return Survey(
+        points,
+        spectrum(points.classes, cases),
+        None if labels is None else spectrum(labels, cases),
+        None if labels is None else float(shares.ravel()[~points.wrong & ~np.isnan(outputs)].sum()),
+        unsettled,
+    )

@@ -1,0 +1,86 @@
+"""Everything that a page says, gathered from the other stages."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from pybridge.certification import Certification, certify
+from pybridge.certification.cases import find_cases
+from pybridge.errors import InvalidInput, PybridgeError
+from pybridge.identities import Identities, derive
+from pybridge.layer.model import Layer, Post
+from pybridge.layer.target import Target
+from pybridge.options import RunOptions
+from pybridge.report.complete import complete_survey
+from pybridge.report.forward import mean_attention, post_size
+from pybridge.report.sampled import random_inputs, sampled_survey
+from pybridge.report.survey import Floats, Survey
+from pybridge.verdict import Verdict
+from pybridge.verification import Verification, verify
+
+MAX_SURVEYED_CASES = 2**20
+MAX_SURVEY_OPERATIONS = 2**31
+
+_REFINING_SECONDS = 30.0
+_ATTENTION_BITS = 12
+ATTENTION_SAMPLES = 1024
+
+
+@dataclass(frozen=True)
+class Findings:
+    layer: Layer
+    target: Target | None
+    certification: Certification | None
+    """None if there is no target, or the cube is past the limit of `certify`."""
+
+    refusal: str
+    """Why the cube is past that limit."""
+
+    verification: Verification
+    identities: Identities | None
+    """None if a limit ran out before they were derived."""
+
+    survey: Survey
+    attention: tuple[Floats, ...]
+    attention_sampled: bool
+
+    @property
+    def post(self) -> Post:
+        """The post-processing, at its true degree if that was found."""
+        return (self.identities and self.identities.collected) or self.layer.post
+
+
+def gather(layer: Layer, target: Target | None, options: RunOptions) -> Findings:
+    try:
+        # With no target, any that only counts ones leaves the layer's own symmetry.
+        cases, refusal = find_cases(layer, target or Target("parity")), ""
+    except InvalidInput as error:
+        cases, refusal = None, error.cause
+    certification = certify(layer, target, options) if cases and target else None
+
+    verification = verify(layer, options)
+    # `verify` works in a process that the time limit can stop. What it got through is safe to repeat here.
+    identities = None
+    if verification.form is not None or verification.verdict is Verdict.INVALID:
+        with suppress(PybridgeError):
+            identities = derive(layer)
+
+    options.progress("evaluating the layer for the charts")
+    most_cases = min(
+        MAX_SURVEYED_CASES, MAX_SURVEY_OPERATIONS // (layer.h * (layer.d + 1) + post_size(layer))
+    )
+    if cases and cases.count <= most_cases:
+        survey = complete_survey(layer, target, cases, min(options.timeout, _REFINING_SECONDS))
+    else:
+        survey = sampled_survey(layer, target)
+
+    n = layer.n
+    sampled = n > _ATTENTION_BITS
+    inputs = (
+        random_inputs(n, ATTENTION_SAMPLES) if sampled else np.arange(2**n)[:, None] >> np.arange(n) & 1 > 0
+    )
+    attention = tuple(mean_attention(head, inputs) for head in layer.heads)
+    return Findings(
+        layer, target, certification, refusal, verification, identities, survey, attention, sampled
+    )

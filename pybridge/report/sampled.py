@@ -1,0 +1,84 @@
+"""A survey of a cube that is too large to go through: seeded samples, in floating point."""
+
+from math import comb, sqrt
+
+import numpy as np
+
+from pybridge.certification.cases import table_bits
+from pybridge.layer.model import Layer
+from pybridge.layer.target import Target
+from pybridge.report.forward import forward, post_size
+from pybridge.report.survey import Bits, Floats, Points, Sampling, Spectrum, Survey
+
+_INPUTS = 2048
+_MOST_PAIRS = 2**16
+_WORK = 10**8
+_FOURIER_ERROR = 0.02
+
+
+def random_inputs(n: int, count: int, seed: int = 0) -> Bits:
+    """Uniform rows of bits."""
+    return np.random.default_rng(seed).integers(2, size=(count, n), dtype=np.bool_)
+
+
+def _across_levels(n: int, count: int) -> Bits:
+    """Inputs with every number of ones. Uniform ones would all have about n/2."""
+    ones = np.linspace(0, n, count).round()
+    return np.random.default_rng(1).permuted(np.arange(n) < ones[:, None], axis=1)
+
+
+def _labels(target: Target, inputs: Bits) -> Bits:
+    n = inputs.shape[1]
+    if target.table is not None:
+        return np.asarray(table_bits(target.table)[inputs @ (1 << np.arange(n))])
+    return np.asarray(np.array([target.label(n, 2**ones - 1) for ones in range(n + 1)])[inputs.sum(axis=1)])
+
+
+def _low_weights(inputs: Bits, classes: Bits) -> Floats:
+    """The Fourier weights of the degrees that this sample can estimate.
+
+    That of degree k is the mean, over pairs of inputs, of f(x)·f(y)·K_k(x·y), with K_k the Krawtchouk
+    polynomial. Its standard error grows as the square root of C(n, k).
+    """
+    count, n = inputs.shape
+    signs, f = np.where(inputs, 1.0, -1.0), np.where(classes, 1.0, -1.0)
+    products = signs @ signs.T
+    before, kernel = np.zeros_like(products), 1 - np.eye(count)
+    weights: list[float] = []
+    while (k := len(weights)) <= n and 2 * comb(n, k) < (_FOURIER_ERROR * count) ** 2 * (1 + (k < 2)):
+        weights.append(f @ kernel @ f / (count * (count - 1)))
+        before, kernel = kernel, (products * kernel - (n - k + 1) * before) / (k + 1)
+    return np.clip(weights, 0, 1)
+
+
+def _error(events: Bits) -> float:
+    """Two standard errors of a frequency. The added counts keep it above 0 if all outcomes agree."""
+    chance = (int(events.sum()) + 2) / (events.size + 4)
+    return 2 * sqrt(chance * (1 - chance) / events.size)
+
+
+def sampled_survey(layer: Layer, target: Target | None) -> Survey:
+    """The same layer always gets the same samples."""
+    n = layer.n
+    cost = n * layer.h * (1 + layer.d // 32) + post_size(layer)
+    rounds = max(1, min(_MOST_PAIRS, _WORK // cost) // n)
+    starts = random_inputs(n, rounds * n, seed=2)
+    flipped = starts ^ np.tile(np.eye(n, dtype=bool), (rounds, 1))
+    uniform, spread = random_inputs(n, _INPUTS), _across_levels(n, _INPUTS)
+    plotted = np.concatenate([uniform, spread])
+    outputs, pairs = np.split(forward(layer, np.concatenate([plotted, starts, flipped])), [len(plotted)])
+
+    changes = np.not_equal(*(pairs > 0).reshape(2, rounds, n))
+    labels = None if target is None else _labels(target, plotted)
+    points = Points(
+        plotted.sum(axis=1), outputs, outputs > 0, labels, np.ones(len(plotted)), np.zeros(len(plotted), bool)
+    )
+    right = (~points.wrong & ~np.isnan(outputs))[:_INPUTS]
+    return Survey(
+        points,
+        Spectrum(changes.mean(axis=0), _low_weights(uniform, points.classes[:_INPUTS])),
+        None,
+        None if target is None else float(right.mean()),
+        int(np.isnan(outputs).sum()),
+        Sampling(_INPUTS, changes.size, _error(right), n * _error(changes)),
+    )
