@@ -43,12 +43,16 @@ def table_target(digits: str, n: int) -> Target:
     return Target("table", table)
 
 
-def parse_target(text: str, n: int) -> Target:
+def parse_target(text: str | Target, n: int) -> Target:
     """The target on n bits that a user named: `parity`, `majority`, `and`, `or` or `table:0110…`.
+
+    A `Target` is checked against n in the same way.
 
     >>> parse_target("Table: 01 10", 2)
     Target(name='table', table='0110')
     """
+    if isinstance(text, Target):
+        text = text.name if text.table is None else f"table:{text.table}"
     name, colon, table = plain(text).lower().partition(":")
     name = name.strip()
     if colon and name == "table":

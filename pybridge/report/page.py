@@ -120,8 +120,6 @@ def report(
             layer = read_layer(file)
         except InvalidInput as error:
             raise (error if error.place == file else InvalidInput(str(error), file)) from None
-    if isinstance(target, Target):
-        target = target.name if target.table is None else f"table:{target.table}"
     with at("target"):
         chosen = layer.target if target is None else parse_target(target, layer.n)
     findings = gather(layer, chosen, options)

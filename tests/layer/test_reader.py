@@ -221,6 +221,12 @@ def test_a_file_that_is_too_large_or_cannot_be_opened(tmp_path):
 
 def test_a_named_target():
     assert parse_target(" Majority ", 1000) == Target("majority")
-    for text, n, cause in [("table:01", 1000, r"2\^1000"), ("0110", 2, "table:"), ("or:1", 1, "unknown")]:
+    assert parse_target(LAYER.target, 2) == LAYER.target
+    for text, n, cause in [
+        (LAYER.target, 3, "8 entries"),
+        ("table:01", 1000, r"2\^1000"),
+        ("0110", 2, "table:"),
+        ("or:1", 1, "unknown"),
+    ]:
         with pytest.raises(InvalidInput, match=cause):
             parse_target(text, n)
