@@ -10,11 +10,12 @@ MAX_DIGITS = 10_000
 MAX_NESTING = 100
 
 # Identities.
-# A product stays factored if it has more terms than this, or if one of the next three is passed.
+# A product stays factored if it has more terms than this, or if one of the next four is passed.
 MAX_EXPANDED_TERMS = 20_000
 MAX_EXPANDED_BYTES = 32 * 2**20
 MAX_PACKED_BYTES = 200 * 2**30
-MAX_SPARSE_STEPS = 8_000_000
+MAX_EXPANSION_STEPS = 100_000_000
+MAX_SPARSE_STEPS = 600_000
 MAX_COLLECTED_TERMS = 500
 MAX_INLINED_CHARACTERS = 200_000_000
 

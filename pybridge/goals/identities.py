@@ -88,7 +88,7 @@ def identities_goal(identities: Identities) -> Goal:
         collected = (
             f'some ⟨formula% "{formula_text(post.numerator)}", formula% "{formula_text(post.denominator)}"⟩'
         )
-    arguments = f"⟨{collected}, {plan.width}, {plan.split}, {plan.group}⟩"
+    arguments = f"⟨{collected}, {plan.width}, {plan.reach}, {plan.split}, {plan.group}⟩"
 
     support, pieces = "", []
     proof = f"Claim.Passed.finish (plan := {arguments}) .start (by decide +kernel)"

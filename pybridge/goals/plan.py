@@ -5,13 +5,17 @@ they will take, and dealt into theorems of bounded size. A poor estimate costs t
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pybridge.identities.cost import Size, packed_bytes
+from pybridge.identities.cost import Size, packed_bytes, possible_terms
 from pybridge.identities.identities import Expansion, Identities
 from pybridge.layer.model import Head, SoftmaxHead
+from pybridge.limits import MAX_EXPANDED_TERMS
 
-_THEOREM_BYTES = 400 * 2**20
+_THEOREM_BYTES = 500 * 2**20
+_MOST_SPLIT = 9
+# A lane for every point is simpler, and so quicker, until there are this many times too many.
+_WHOLE_CUBE_SHARE = 4
 # Measured: the kernel's memory for one multiplication of fractions, one step on a tree, and one claimed term.
 _PRODUCT_BYTES = 8_000
 _STEP_BYTES = 2_000
@@ -20,10 +24,11 @@ _TERM_BYTES = 10_000
 
 @dataclass(frozen=True)
 class Plan:
-    width: int
-    split: int
-    group: int
-    stops: tuple[int, ...]
+    width: int = 0
+    reach: int = 0
+    split: int = 0
+    group: int = 0
+    stops: tuple[int, ...] = ()
     """The task at which each theorem stops."""
 
 
@@ -32,17 +37,23 @@ def _head_bytes(head: Head) -> int:
     return 4 * len(head.values) * dimensions * _PRODUCT_BYTES
 
 
-def _lane_width(expansions: Sequence[Expansion]) -> int:
-    """Enough bits for each product and its claimed expansion, side by side; 0 to check by coefficients."""
-    if all(expansion.steps is not None for expansion in expansions):
-        return 0
-    return max((expansion.size + Size.of(expansion.polynomial)).bits for expansion in expansions)
+def _by_coefficients(n: int, degree: int, expansions: Sequence[Expansion]) -> bool:
+    """Packed values need a lane for each possible term, and their masks take n² steps to make."""
+    unsuited = possible_terms(n, degree) > MAX_EXPANDED_TERMS or degree <= 1
+    return not expansions or (unsuited and all(expansion.steps is not None for expansion in expansions))
 
 
-def _expansion_bytes(expansion: Expansion, n: int, width: int, split: int) -> int:
+def _expansion_bytes(expansion: Expansion, n: int, plan: Plan) -> int:
     """The memory for one polynomial on one part of the cube."""
-    work = packed_bytes(n, expansion.size.passes, width) if width else (expansion.steps or 0) * _STEP_BYTES
-    return (work >> (split + 1)) + (len(expansion.polynomial.coefficients) * _TERM_BYTES >> (split + 1) // 2)
+    fixed = plan.split + 1
+    if not plan.width:
+        work = (expansion.steps or 0) * _STEP_BYTES // 2
+    else:
+        lanes = possible_terms(n - plan.split, plan.reach - 1) // 2 if plan.reach else 1 << (n - fixed)
+        work = packed_bytes(n, lanes, plan.width, expansion.size.passes)
+    claimed = len(expansion.polynomial.coefficients) * _TERM_BYTES
+    # With a reach, each term is visited once for each distance that it still has to go.
+    return work + (claimed * 3 if plan.reach else claimed >> fixed // 2)
 
 
 def _stops(costs: Iterable[int]) -> tuple[int, ...]:
@@ -58,19 +69,23 @@ def _stops(costs: Iterable[int]) -> tuple[int, ...]:
 
 def plan_for(identities: Identities) -> Plan:
     n, expansions = identities.layer.n, identities.expansions
-    width, split = _lane_width(expansions), 0
+    degree = max((expansion.degree for expansion in expansions), default=0)
+    plan = Plan()
+    if not _by_coefficients(n, degree, expansions):
+        # A lane holds a product and its claimed expansion side by side.
+        width = max((expansion.size + Size.of(expansion.polynomial)).bits for expansion in expansions)
+        plan = Plan(width, reach=0 if 2**n <= _WHOLE_CUBE_SHARE * possible_terms(n, degree) else degree + 1)
 
     def costs() -> list[int]:
-        return [_expansion_bytes(expansion, n, width, split) for expansion in expansions]
+        return [_expansion_bytes(expansion, n, plan) for expansion in expansions]
 
-    while width and split < n - 1 and max(costs()) > _THEOREM_BYTES:
-        split += 1
+    # Within a reach, a split does not make the claimed terms fewer.
+    roomiest = 2 * _THEOREM_BYTES if plan.reach else _THEOREM_BYTES
+    while plan.width and plan.split < min(n - 1, _MOST_SPLIT) and max(costs()) > roomiest:
+        plan = replace(plan, split=plan.split + 1)
     # Polynomials that are checked together share their common factors.
     together = sum(costs()) <= _THEOREM_BYTES
     groups = [sum(costs())] if expansions and together else costs()
-    tasks = [
-        *map(_head_bytes, identities.layer.heads),
-        0,
-        *(cost for cost in groups for _ in range(2 << split)),
-    ]
-    return Plan(width, split, len(expansions) if together else 0, _stops(tasks))
+    products = (cost for cost in groups for _ in range(2 << plan.split))
+    stops = _stops([*map(_head_bytes, identities.layer.heads), 0, *products])
+    return replace(plan, group=len(expansions) if together else 0, stops=stops)

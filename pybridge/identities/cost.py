@@ -76,6 +76,6 @@ def possible_terms(n: int, degree: int) -> int:
     return 2 * sum(comb(n - 1, k) for k in range(min(degree, n - 1) + 1))
 
 
-def packed_bytes(n: int, passes: int, width: int) -> int:
+def packed_bytes(n: int, lanes: int, width: int, passes: int) -> int:
     """The memory that the kernel goes through for lanes of this width: six numbers a variable, each pass."""
-    return (passes * 6 * n * width << n) // 8
+    return passes * 6 * n * lanes * width // 8

@@ -21,7 +21,13 @@ from pybridge.identities.homogenise import at_true_degree, homogenise
 from pybridge.identities.identities import Expansion, Identities
 from pybridge.layer.formula import Formula, Variable, written_degree
 from pybridge.layer.model import Head, Layer, Pair, RationalPost, Table, Vector, WeightedHead
-from pybridge.limits import MAX_EXPANDED_BYTES, MAX_EXPANDED_TERMS, MAX_PACKED_BYTES
+from pybridge.limits import (
+    MAX_EXPANDED_BYTES,
+    MAX_EXPANDED_TERMS,
+    MAX_EXPANSION_STEPS,
+    MAX_PACKED_BYTES,
+    MAX_SPARSE_STEPS,
+)
 
 # Working on all 2^n values pays when at least this share of the monomials can occur.
 _DENSE_SHARE = Fraction(1, 12)
@@ -72,15 +78,19 @@ def _multiply_out(factors: Factors, formulas: Sequence[Formula], degree: int) ->
     bits = max(size.bits for size in sizes)
     if min(terms, MAX_EXPANDED_TERMS) * sum(size.bits for size in sizes) > 8 * MAX_EXPANDED_BYTES:
         raise PastBudget
-    if _DENSE_SHARE * 2**factors.n <= terms <= MAX_EXPANDED_TERMS:
-        if packed_bytes(factors.n, sum(size.passes for size in sizes), bits) > MAX_PACKED_BYTES:
-            raise PastBudget
+    # Lean checks on packed values where all possible terms are within the budget, which is far cheaper.
+    packed = terms <= MAX_EXPANDED_TERMS
+    if packed and packed_bytes(factors.n, terms, bits, sum(size.passes for size in sizes)) > MAX_PACKED_BYTES:
+        raise PastBudget
+    if packed and _DENSE_SHARE * 2**factors.n <= terms:
         dense = DenseExpander(factors)
-        return [Expansion(dense.expand(f), size, None) for f, size in zip(formulas, sizes, strict=True)]
-    sparse, expansions = SparseExpander(factors), []
+        return [
+            Expansion(dense.expand(f), degree, size, None) for f, size in zip(formulas, sizes, strict=True)
+        ]
+    sparse, expansions = SparseExpander(factors, MAX_EXPANSION_STEPS if packed else MAX_SPARSE_STEPS), []
     for formula, size in zip(formulas, sizes, strict=True):
         before = sparse.steps
-        expansions.append(Expansion(sparse.expand(formula), size, sparse.steps - before))
+        expansions.append(Expansion(sparse.expand(formula), degree, size, sparse.steps - before))
     return expansions
 
 

@@ -1,8 +1,7 @@
 """Multiplying out a formula in S and the M_k, with x² = x, for heads with rational weights.
 
-There are two ways, and Lean's checker has the same two. Where a good part of all 2^n monomials can occur,
-work on the polynomial's values and recover the coefficients at the end. Otherwise work on the coefficients,
-multiplying by one N_jk or D_j at a time.
+Where a good part of all 2^n monomials can occur, work on the polynomial's values and recover the
+coefficients at the end. Otherwise work on the coefficients, multiplying by one N_jk or D_j at a time.
 """
 
 from collections import defaultdict
@@ -17,7 +16,7 @@ from pybridge.identities.claim import ExpandedHead, Multilinear
 from pybridge.identities.products import by_last_bit, over_common_denominator
 from pybridge.layer.formula import Formula, Negation, Number, Power, Product, Sum, Variable, evaluate, fold
 from pybridge.layer.model import Pair
-from pybridge.limits import MAX_EXPANDED_TERMS, MAX_SPARSE_STEPS
+from pybridge.limits import MAX_EXPANDED_TERMS
 
 
 class PastBudget(Exception):
@@ -104,15 +103,16 @@ _Multiplier = Callable[[Multilinear], Multilinear]
 
 
 class SparseExpander:
-    """Works on the coefficients. `steps` counts the multiplications, which is what Lean's check costs."""
+    """Works on the coefficients. `steps` counts the multiplications, as Lean's `Carrier.trees` would."""
 
-    def __init__(self, factors: Factors) -> None:
+    def __init__(self, factors: Factors, most_steps: int) -> None:
         self._factors = factors
+        self._most_steps = most_steps
         self.steps = 0
 
     def _within_budget(self, coefficients: dict[int, int], steps: int) -> None:
         self.steps += steps
-        if len(coefficients) > 2 * MAX_EXPANDED_TERMS or self.steps > MAX_SPARSE_STEPS:
+        if len(coefficients) > 2 * MAX_EXPANDED_TERMS or self.steps > self._most_steps:
             raise PastBudget
 
     def _plus(self, terms: Sequence[Multilinear]) -> Multilinear:

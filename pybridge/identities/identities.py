@@ -34,6 +34,9 @@ class Expansion:
     """A product that was multiplied out, and what checking it will cost."""
 
     polynomial: Multilinear
+    degree: int
+    """A bound on its degree once x_n is fixed."""
+
     size: Size
     steps: int | None
     """The multiplications of coefficients that it took; None if it was found from its values."""

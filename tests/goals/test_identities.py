@@ -46,6 +46,7 @@ def test_generated_layers_are_proved(exact):
         (4, 2, 2, 3),
         (5, 1, 2, 2),
         (14, 1, 2, 2),
+        (14, 1, 1, 1),
     ]
     layers = [generate_layer(seed=7, n=n, heads=h, dim=d, degree=p, exact=exact) for n, h, d, p in shapes]
     special = [with_values(layers[4], Fraction(0)), with_values(layers[4], Fraction(-5, 7))]
@@ -84,7 +85,9 @@ def test_any_wrong_number_of_a_factored_claim_is_rejected():
 def test_any_wrong_coefficient_of_an_expanded_claim_is_rejected(packed):
     identities = derive(with_residual(generate_layer(seed=3, n=2, heads=2, dim=1, degree=2, exact=True)))
     if not packed:
-        identities = replace(identities, expansions=tuple(replace(e, steps=1) for e in identities.expansions))
+        identities = replace(
+            identities, expansions=tuple(replace(e, degree=1, steps=1) for e in identities.expansions)
+        )
     assert bool(plan.plan_for(identities).width) == packed
     assert prove(identities_goal(identities)).accepted
     wrong = wrong_goals(identities)
@@ -124,8 +127,23 @@ def test_lanes_that_are_too_narrow_fail_the_check(monkeypatch):
     assert_refuted_by_the_checker([identities_goal(identities)])
 
 
+def test_too_few_lanes_fail_the_check(monkeypatch):
+    identities = derive(generate_layer(seed=3, n=8, heads=1, dim=1, degree=2, exact=True))
+    assert plan.plan_for(identities).reach == 3
+    post = identities.claim.post
+    # This term is 0 at every point that has a lane.
+    beyond = replace(post.numerator, coefficients={**post.numerator.coefficients, 0b111: 1})
+    wrong = [
+        identities_goal(
+            replace(identities, claim=replace(identities.claim, post=replace(post, numerator=beyond)))
+        )
+    ]
+    monkeypatch.setattr(goals, "plan_for", lambda _: replace(plan.plan_for(identities), reach=2))
+    assert_refuted_by_the_checker([*wrong, identities_goal(identities)])
+
+
 def test_a_goal_in_many_pieces_is_proved_and_needs_them_all(monkeypatch):
-    monkeypatch.setattr(plan, "_THEOREM_BYTES", 100_000)
+    monkeypatch.setattr(plan, "_THEOREM_BYTES", 200_000)
     identities = derive(generate_layer(seed=3, n=5, heads=2, dim=1, degree=2, exact=True))
     assert plan.plan_for(identities).split > 0
     goal = identities_goal(identities)

@@ -115,7 +115,7 @@ def test_both_ways_to_multiply_out_agree():
     layer = with_residual(generate_layer(seed=9, n=5, heads=3, dim=2, degree=1, exact=True))
     factors = Factors(5, derive(layer).claim.heads, list(zip(*layer.residual, strict=True)))
     formula = homogenise(parse_formula("-(z1 - 0.5)^2*(z2/3 + 1) + z2^0", 2), 4)
-    assert DenseExpander(factors).expand(formula) == SparseExpander(factors).expand(formula)
+    assert DenseExpander(factors).expand(formula) == SparseExpander(factors, 10**6).expand(formula)
 
 
 def test_equations_name_each_polynomial():

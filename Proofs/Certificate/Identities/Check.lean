@@ -1,6 +1,6 @@
 import Proofs.Attention.Lemma2
 import Proofs.Certificate.Identities.Normalise
-import Proofs.Certificate.Identities.Packed
+import Proofs.Certificate.Identities.PackedCarrier
 
 /-!
 # The checker for `Identities`
@@ -21,6 +21,8 @@ structure Plan where
   collected : Option (Pair Formula)
   /-- The bits in a lane of `Carrier.packed`, or 0 for `Carrier.trees`. -/
   width : Nat
+  /-- The lanes are for the points with fewer ones than this, or for all points if it is 0. -/
+  reach : Nat
   /-- A part of the cube fixes the last bit, and this many more. -/
   split : Nat
   /-- A group has this many polynomials, and one more. -/
@@ -84,7 +86,7 @@ def factors (part : Nat) : Factors where
 /-- Whether `f` multiplies out to `claimed` on one part of the cube. -/
 def checkExpansion (part : Nat) (f : Formula) (claimed : Multilinear) : Bool :=
   ifEq plan.width 0 (Carrier.trees.expandsTo (c.factors L plan part) f (restrict plan part claimed))
-    ((Carrier.packed plan.width (L.n - (plan.split + 1))).expandsTo (c.factors L plan part) f
+    ((Carrier.packed plan.width (L.n - (plan.split + 1)) plan.reach).expandsTo (c.factors L plan part) f
       (restrict plan part claimed))
 
 /-- The number of groups of expanded polynomials. -/

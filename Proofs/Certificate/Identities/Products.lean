@@ -6,8 +6,7 @@ import Proofs.Certificate.Identities.Tree
 Each of these is built from the `Nⱼₖ` and `Dⱼ` by sums and products, so it can be computed by starting
 from 1 and multiplying by one small polynomial at a time. The computation is written once, for any
 `Carrier`: a way to hold a polynomial that allows this. `Carrier.trees` holds coefficients, and suits
-many variables and a low degree; `Carrier.packed` holds all the values in one number, and suits few
-variables.
+sparse polynomials; `Carrier.packed` holds values in one number, and suits the rest.
 
 Soundness is stated at one point `y`: the relation `Holds v c` says that `v` has the value `c` there.
 -/

@@ -89,7 +89,7 @@ theorem Passed.eval_expansion (expanded : c.headsExpanded L.heads.length = true)
   rw [← restricted]
   split at checked
   · exact eval_eq_of_expandsTo (trees_sound y) nonzero product headSum checked
-  · exact eval_eq_of_expandsTo (packed_sound _ short) nonzero product headSum checked
+  · exact eval_eq_of_expandsTo (packed_sound _ _ short) nonzero product headSum checked
 
 theorem Passed.S_eq : c.S K L.heads.length = (L.attention K).S := by
   funext x
