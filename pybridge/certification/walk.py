@@ -70,7 +70,7 @@ def coding(findings: Findings) -> str:
         term = f".byOnes {sum(label << ones for ones, label in enumerate(findings.cases.levels)):#x}"
         proof = "Sign.Coding.byOnes_describes (by decide +kernel)"
     return (
-        f"def coding : Sign.Coding := {term}\n\ntheorem coded : coding.Describes target layer.n :=\n  {proof}"
+        f"noncomputable def coding : Sign.Coding := {term}\n\ntheorem coded : coding.Describes target layer.n :=\n  {proof}"
     )
 
 
@@ -104,13 +104,13 @@ def _walk(findings: Findings, each: int, test: str, theorem: str) -> Proof:
     runs = list(_runs(costs, _PIECE_COST))
     support = (
         f"{coding(findings)}\n\n"
-        "def walk : Sign.Walk where\n"
+        "noncomputable def walk : Sign.Walk where\n"
         f"  precision := {precision(findings)}\n"
         f"  models := {data([model[i] for i in sorted(model)])}\n"
         "  coding := coding\n"
         f"  parts := {len(costs) // 2}\n\n"
         "theorem alike : Sign.Alike layer walk.models := by\n  unfold Sign.Alike\n  eq_refl\n\n"
-        f"def part : Nat → Bool := walk.part layer ({test})"
+        f"noncomputable def part : Nat → Bool := walk.part layer ({test})"
     )
     pieces = tuple(
         f"theorem parts{start} : Sign.Passes part {start} {start + length} := by decide +kernel"

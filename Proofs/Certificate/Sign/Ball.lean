@@ -43,7 +43,7 @@ def absorb (p n r up down p' n' r' s : Nat) : Ball :=
 
 /-- The sum. -/
 def add (a b : Ball) : Ball :=
-  a.rec any b fun p n r u d => b.rec any a fun p' n' r' u' d' =>
+  a.rec any (b.rec any zero near) fun p n r u d => b.rec any (near p n r u d) fun p' n' r' u' d' =>
     ifLe (u' +ₙ d) (u +ₙ d') (absorb p n r u d p' n' r' (u +ₙ d' -ₙ (u' +ₙ d)))
       (absorb p' n' r' u' d' p n r (u' +ₙ d -ₙ (u +ₙ d')))
 
@@ -165,7 +165,7 @@ private theorem holds_absorb {p n r u d p' n' r' u' d' s : Nat} (h : u + d' = u'
 theorem Holds.add (hx : a.Holds x) (hy : b.Holds y) : (a.add b).Holds (x + y) := by
   match a, b with
   | any, _ | near .., any => trivial
-  | zero, _ => cases (hx : x = 0); rwa [AddCommMonoid.zero_add]
+  | zero, b => cases (hx : x = 0); rw [AddCommMonoid.zero_add]; cases b <;> exact hy
   | near .., zero => cases (hy : y = 0); rwa [AddCommMonoid.add_zero]
   | near .., near .. =>
     simp only [Ball.add, ifLe_eq]

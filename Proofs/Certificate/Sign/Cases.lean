@@ -32,18 +32,19 @@ def enrol (model : Nat) (groups : List (Nat × Nat)) : List (Nat × Nat) :=
 /-- The groups of the positions below `n`. -/
 def groupsOf (models : List Nat) (n : Nat) : List (Nat × Nat) := n.rec [] fun i => enrol (nth models i 0)
 
-/-- `slots + count * share`. -/
-def addShares (p count : Nat) (share slots : Slots Number) : Slots Number :=
-  ifLe count (nat_lit 0) slots <| ifLe count (nat_lit 1) (fun j s => .add (slots j s) (share j s))
-    fun j s => .add (slots j s) (.mul (share j s) (.ofNat p count))
+/-- `next (slots + count * share)`. -/
+def addShares (p count : Nat) (share slots : Slots Number) (next : Slots Number → Bool) : Bool :=
+  ifLe count (nat_lit 0) (next slots) <| ifLe count (nat_lit 1) (next fun j s => .add (slots j s) (share j s))
+    (next fun j s => .add (slots j s) (.mul (share j s) (.ofNat p count)))
 
 /-- Does `leaf` hold throughout part `part` of `parts`? -/
 def visit (p : Nat) (shares : Nat → Bool → Slots Number) (step : Nat → Nat) (leaf : Slots Number → Nat → Bool)
     (groups : List (Nat × Nat)) : (parts part : Nat) → Slots Number → (code : Nat) → Bool :=
   groups.rec (fun _ _ => leaf) fun group _ below parts part slots code => group.rec fun model size =>
-    let choose (parts part ones : Nat) := below parts part
-      (addShares p ones (shares model true) (addShares p (size -ₙ ones) (shares model false) slots))
-      (code +ₙ ones *ₙ step model)
+    let choose (parts part ones : Nat) :=
+      addShares p (size -ₙ ones) (shares model false) slots fun slots =>
+        addShares p ones (shares model true) slots fun slots =>
+          below parts part slots (code +ₙ ones *ₙ step model)
     ifLe parts size (allBelow size.succ (choose (nat_lit 1) (nat_lit 0)))
       (choose (parts /ₙ size.succ) (part /ₙ size.succ) (part.mod size.succ))
 
@@ -129,7 +130,7 @@ private theorem Covers.of_enrol {model : Nat} {groups : List (Nat × Nat)} {S : 
   | cons group rest ih =>
     obtain ⟨m, size⟩ := group
     intro ones zeros total
-    change Covers T Φ (Bool.rec ((m, size) :: enrol model rest) ((m, size + 1) :: rest) (Nat.beq m model)) S at h
+    change Covers T Φ (Bool.rec (_ :: enrol model rest) ((m, size + 1) :: rest) (Nat.beq m model)) S at h
     cases same : Nat.beq m model <;> rw [same] at h
     · exact (ih (h ones zeros total)).of_eq (by grind)
     · cases Nat.eq_of_beq_eq_true same
@@ -143,7 +144,8 @@ private theorem Covers.positions {models : List Nat} {n : Nat} {S : ι → K}
   induction n generalizing S with
   | zero => exact Covers.of_eq (groups := []) h fun _ => (AddCommMonoid.zero_add _).symm
   | succ n ih =>
-    refine Covers.of_eq (T := T) (groups := []) (ih (h.of_enrol (x (Fin.last n))) fun i => x i.castSucc) fun s => ?_
+    have earlier := ih (h.of_enrol (x (Fin.last n))) fun i => x i.castSucc
+    refine Covers.of_eq (T := T) (groups := []) earlier fun s => ?_
     rw [sum_castSucc, Semiring.add_assoc, Semiring.add_comm (S s)]; rfl
 
 end Covers
@@ -156,18 +158,20 @@ private def joined (slots : Slots K) (code : Nat) : Option (Nat × Nat) → K
 private def Describes (slots : Slots Number) (code : Nat) (S : Option (Nat × Nat) → K) : Prop :=
   (∀ j s, (slots j s).Holds (S (some (j, s)))) ∧ (code : K) = S none
 
-private theorem holds_addShares (p count : Nat) {share slots : Slots Number} {j s : Nat} {x y : K}
-    (hx : (slots j s).Holds x) (hy : (share j s).Holds y) :
-    (addShares p count share slots j s).Holds (x + y * count) :=
+private theorem addShares_spec (p count : Nat) {share slots : Slots Number} {X Y : Slots K}
+    (hX : ∀ j s, (slots j s).Holds (X j s)) (hY : ∀ j s, (share j s).Holds (Y j s)) :
+    ∃ sum : Slots Number, (∀ j s, (sum j s).Holds (X j s + Y j s * count)) ∧
+      ∀ next, addShares p count share slots next = next sum :=
   match count with
-  | 0 => hx.of_eq (by grind)
-  | 1 => (hx.add hy).of_eq (by grind)
-  | k + 2 => hx.add (hy.mul (Number.holds_ofNat p (k + 2)))
+  | 0 => ⟨slots, fun j s => (hX j s).of_eq (by grind), fun _ => rfl⟩
+  | 1 => ⟨_, fun j s => ((hX j s).add (hY j s)).of_eq (by grind), fun _ => rfl⟩
+  | k + 2 => ⟨_, fun j s => (hX j s).add ((hY j s).mul (Number.holds_ofNat p (k + 2))), fun _ => rfl⟩
 
 private theorem visit_sound {p : Nat} {shares : Nat → Bool → Slots Number} {step : Nat → Nat}
     {leaf : Slots Number → Nat → Bool} {T : Nat → Bool → Slots K}
     (hT : ∀ i b j s, (shares i b j s).Holds (T i b j s)) {groups : List (Nat × Nat)} {parts code : Nat}
-    {slots : Slots Number} {S : Option (Nat × Nat) → K} (positive : 0 < parts) (start : Describes slots code S)
+    {slots : Slots Number} {S : Option (Nat × Nat) → K} (positive : 0 < parts)
+    (start : Describes slots code S)
     (h : ∀ part < parts, visit p shares step leaf groups parts part slots code = true) :
     Covers (fun i b => joined (T i b) (b.toNat * step i))
       (fun S => ∃ slots code, Describes slots code S ∧ leaf slots code = true) groups S := by
@@ -177,27 +181,31 @@ private theorem visit_sound {p : Nat} {shares : Nat → Bool → Slots Number} {
     obtain ⟨model, size⟩ := group
     intro ones zeros total
     obtain rfl : zeros = size - ones := by omega
-    have next : Describes (K := K)
-        (addShares p ones (shares model true) (addShares p (size - ones) (shares model false) slots))
-        (code + ones * step model) fun s => S s + joined (T model false) (false.toNat * step model) s *
-          (size - ones : Nat) + joined (T model true) (true.toNat * step model) s * ones :=
-      ⟨fun j s => holds_addShares p _ (holds_addShares p _ (start.1 j s) (hT ..)) (hT ..),
-        by simp only [joined, ← start.2, Bool.toNat_false, Bool.toNat_true]; clear ih h; grind⟩
+    obtain ⟨half, holds_half, first⟩ := addShares_spec p (size - ones) start.1 (hT model false)
+    obtain ⟨sum, holds_sum, second⟩ := addShares_spec p ones holds_half (hT model true)
+    have next : Describes (K := K) sum (code + ones * step model) fun s =>
+        S s + joined (T model false) (false.toNat * step model) s * (size - ones : Nat) +
+          joined (T model true) (true.toNat * step model) s * ones := by
+      refine ⟨holds_sum, ?_⟩
+      simp only [joined, ← start.2, Bool.toNat_false, Bool.toNat_true]
+      clear ih h first second holds_half holds_sum
+      grind
     replace h (part : Nat) (below : part < parts) := (ifLe_eq ..).symm.trans (h part below)
     by_cases whole : parts ≤ size
-    · refine ih Nat.one_pos next fun part first => ?_
+    · refine ih Nat.one_pos next fun part only => ?_
       obtain rfl : part = 0 := by omega
       have := h 0 positive
       rw [if_pos whole] at this
-      exact allBelow_iff.mp this ones (by omega)
+      exact ((first _).trans (second _)).symm.trans (allBelow_iff.mp this ones (by omega))
     · refine ih (parts := parts / (size + 1)) (Nat.div_pos (by omega) (by omega)) next fun part below => ?_
       have bound := (Nat.le_div_iff_mul_le (Nat.succ_pos size)).mp below
-      have := h (ones + part * (size + 1)) (by rw [Nat.succ_mul] at bound; grind)
+      have := h (ones + part * (size + 1)) (by rw [Nat.succ_mul, Nat.succ_eq_add_one] at bound; omega)
       have quotient : (ones + part * (size + 1)) /ₙ size.succ = part := by
         rw [Raw.div_eq, Nat.add_mul_div_right _ _ (by omega), Nat.div_eq_of_lt (by omega), Nat.zero_add]
       have remainder : (ones + part * (size + 1)).mod size.succ = ones :=
         (Nat.add_mul_mod_self_right ..).trans (Nat.mod_eq_of_lt (by omega))
-      rwa [if_neg whole, quotient, remainder] at this
+      rw [if_neg whole, quotient, remainder] at this
+      exact ((first _).trans (second _)).symm.trans this
 
 /-- **If every part passes, the test passed for every input.** -/
 theorem Walk.sound {w : Walk} {L : LayerData} {g : Target} {test : Test} (fits : w.fits L.n = true)

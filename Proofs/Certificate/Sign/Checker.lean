@@ -32,7 +32,8 @@ theorem computes_of_walk {a b : Nat} (fits : w.fits L.n = true) (alike : Alike L
     cases label <;> grind
 
 /-- The layer has no pole, if no case has one. -/
-theorem noPole_of_walk (fits : w.fits L.n = true) (alike : Alike L w.models) (coded : w.coding.Describes g L.n)
+theorem noPole_of_walk (fits : w.fits L.n = true) (alike : Alike L w.models)
+    (coded : w.coding.Describes g L.n)
     (passed : Passes (w.part L fun z _ => isDefined w.precision L.post z) 0 (2 * w.parts))
     (K : Type) [ExpField K] : L.NoPole K := fun x =>
   (Walk.sound (K := K) fits alike coded passed x).elim fun _ ⟨holds, test⟩ => isDefined_sound holds test

@@ -64,7 +64,8 @@ private theorem split_last (x : Cube (n + 1)) :
     obtain ⟨index, ones⟩ := ih x.tail
     rw [Cube.index, index, Cube.ones, ones]
     refine ⟨?_, (Nat.add_assoc ..).symm⟩
-    show _ = (x 0).toNat + 2 * Cube.index (fun i : Fin n => x.tail i.castSucc) + (x.tail (Fin.last n)).toNat * _
+    show _ = (x 0).toNat + 2 * Cube.index (fun i : Fin n => x.tail i.castSucc) +
+      (x.tail (Fin.last n)).toNat * _
     grind
 
 private theorem codes (x : Cube n) : (x.index : K) = ∑ i : Fin n, (((x i).toNat * 2 ^ i.1 : Nat) : K) ∧
@@ -107,6 +108,8 @@ theorem Coding.byOnes_describes {g : Target} {levels : Nat} (h : hasLevels n lev
   | table bits =>
     cases Nat.eq_of_beq_eq_true h
     exact (testBit_levelTable levels x 0).trans (by rw [Nat.zero_add]; rfl)
-  | _ => exact (eq_of_beq (List.all_eq_true.mp h x.ones (List.mem_range.mpr (Nat.lt_succ_of_le x.ones_le)))).symm
+  | _ =>
+    have listed := List.mem_range.mpr (Nat.lt_succ_of_le x.ones_le)
+    exact (eq_of_beq (List.all_eq_true.mp h x.ones listed)).symm
 
 end Proofs.Sign

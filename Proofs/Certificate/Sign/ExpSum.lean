@@ -89,7 +89,8 @@ theorem is_reduced (hr : r.Is x) : (reduced r).Is x := by
   have hp := Nat.div_mul_cancel (Nat.dvd_trans common (Nat.gcd_dvd_left ..))
   have hn := Nat.div_mul_cancel (Nat.dvd_trans common (Nat.gcd_dvd_right ..))
   have hd := Nat.div_mul_cancel (Nat.gcd_dvd_right (Nat.gcd (p - n) (n - p)) d)
-  have nonzero := Std.ne_of_lt (natCast_pos (K := K) (Nat.gcd_pos_of_pos_right ((p - n).gcd (n - p)) positive))
+  have nonzero := Std.ne_of_lt <|
+    natCast_pos (K := K) (Nat.gcd_pos_of_pos_right ((p - n).gcd (n - p)) positive)
   clear common
   generalize Nat.gcd (Nat.gcd (p - n) (n - p)) d = g at *
   generalize (p - n) / g = p', (n - p) / g = n', d / g = d' at *

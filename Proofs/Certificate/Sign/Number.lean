@@ -5,29 +5,30 @@ import Proofs.Certificate.Sign.Exact
 
 A `Number` carries a ball and an exact value side by side. The kernel is lazy, so it works out an exact
 value only if some ball fails to show a sign, and then only the parts on which that sign depends.
+
+The kernel remembers the value of a term that it takes apart, but not of one that is merely returned. So
+an operation that passes an argument on builds it again from its fields.
 -/
 
 namespace Proofs.Sign
 
 open Raw Enclosure Lean.Grind
 
-/-- Two descriptions of one number. -/
-structure Number where
-  ball : Ball
-  exact : Exact
+/-- Zero, which is common and costs little, or two descriptions of one number. -/
+inductive Number where
+  | zero
+  | both (ball : Ball) (exact : Exact)
 
 namespace Number
 
 noncomputable section
 
 /-- A number of which nothing is known. -/
-def any : Number := ⟨.any, .any⟩
-
-/-- Zero. -/
-def zero : Number := ⟨.zero, .zero⟩
+def any : Number := both .any .any
 
 /-- A fraction, with a ball of `p` bits. -/
-def ofRatio (p : Nat) (c : Ratio) : Number := ⟨.ofRatio p c, .term c .zero⟩
+def ofRatio (p : Nat) (c : Ratio) : Number :=
+  bySign c (both (.ofRatio p c) (.term c .zero)) zero (both (.ofRatio p c) (.term c .zero))
 
 /-- A fraction of the data. -/
 def ofFrac (p : Nat) (c : Frac) : Number := ofRatio p (.ofFrac c)
@@ -36,47 +37,54 @@ def ofFrac (p : Nat) (c : Frac) : Number := ofRatio p (.ofFrac c)
 def ofNat (p k : Nat) : Number := ofRatio p ⟨k, nat_lit 0, nat_lit 1⟩
 
 /-- The exponential of a fraction. -/
-def exp (p : Nat) (q : Ratio) : Number := ⟨.exp p q, .term ⟨1, 0, 1⟩ q⟩
+def exp (p : Nat) (q : Ratio) : Number := both (.exp p q) (.term ⟨1, 0, 1⟩ q)
+
+/-- The same number, which the kernel will remember. -/
+def shared (a : Number) : Number := a.rec zero both
 
 /-- The sum. -/
-def add (a b : Number) : Number := ⟨.add a.ball b.ball, .add a.exact b.exact⟩
+def add (a b : Number) : Number :=
+  a.rec (b.rec zero both) fun B E => b.rec (both B E) fun B' E' => both (B.add B') (E.add E')
 
 /-- The product. -/
-def mul (a b : Number) : Number := ⟨.mul a.ball b.ball, .mul a.exact b.exact⟩
+def mul (a b : Number) : Number := a.rec zero fun B E => b.rec zero fun B' E' => both (B.mul B') (E.mul E')
 
 /-- The negative. -/
-def neg (a : Number) : Number := ⟨.neg a.ball, .neg a.exact⟩
+def neg (a : Number) : Number := a.rec zero fun B E => both B.neg E.neg
 
 /-- The inverse of a head's denominator. -/
-def inv (p : Nat) (a : Number) : Number := ⟨.inv p a.ball, .inv a.exact⟩
+def inv (p : Nat) (a : Number) : Number := a.rec any fun B E => both (B.inv p) E.inv
 
 /-- A power. -/
 def pow (p : Nat) (a : Number) (k : Nat) : Number :=
-  k.rec (ofNat p 1) fun j lower => ifLe j (nat_lit 0) a (mul a lower)
+  k.rec (ofNat p 1) fun j lower => ifLe j (nat_lit 0) a.shared (mul a lower)
 
 /-- The sign: from the ball if it shows one, and otherwise from the exact value. -/
-def sign (p : Nat) (a : Number) : Sign := a.ball.sign.orElse (a.exact.sign p)
+def sign (p : Nat) (a : Number) : Sign := a.rec .zero fun B E => B.sign.orElse (E.sign p)
 
 /-- The ReLU. -/
-def relu (p : Nat) (a : Number) : Number := ⟨.relu a.ball, (a.sign p).rec .any .zero a.exact .zero⟩
+def relu (p : Nat) (a : Number) : Number :=
+  a.rec zero fun B E => B.sign.rec (both B.relu ((E.sign p).rec .any .zero E .zero)) zero (both B E) zero
 
 end
 
 variable {K : Type} [ExpField K] {a b : Number} {x y : K}
 
-/-- Both descriptions are true of `x`. -/
-structure Holds (a : Number) (x : K) : Prop where
-  ball : a.ball.Holds x
-  exact : a.exact.Holds x
+/-- The descriptions are true of `x`. -/
+inductive Holds : Number → K → Prop where
+  | zero : Holds zero 0
+  | both {B : Ball} {E : Exact} {x : K} : B.Holds x → E.Holds x → Holds (both B E) x
 
 theorem Holds.of_eq (hx : a.Holds x) (same : x = y) : a.Holds y := same ▸ hx
 
-theorem holds_any : any.Holds x := ⟨trivial, trivial⟩
+theorem holds_any : any.Holds x := .both trivial trivial
 
-theorem holds_zero : zero.Holds (0 : K) := ⟨rfl, Exact.holds_zero⟩
+theorem holds_zero : zero.Holds (0 : K) := .zero
 
 theorem holds_ofRatio (p : Nat) {c : Ratio} (hc : c.Is x) : (ofRatio p c).Holds x :=
-  ⟨Ball.holds_ofRatio p hc, (Exact.holds_term hc Ratio.is_zero).of_eq (by rw [exp_zero, Semiring.mul_one])⟩
+  have general := Holds.both (Ball.holds_ofRatio p hc) <|
+    (Exact.holds_term hc Ratio.is_zero).of_eq (by rw [exp_zero, Semiring.mul_one])
+  bySign_cases (motive := (Holds · x)) hc (fun _ => general) (holds_zero.of_eq ·.symm) fun _ => general
 
 theorem holds_ofFrac (p : Nat) (c : Frac) : (ofFrac p c).Holds (c.val : K) :=
   holds_ofRatio p (Ratio.is_ofFrac c)
@@ -84,34 +92,61 @@ theorem holds_ofFrac (p : Nat) (c : Frac) : (ofFrac p c).Holds (c.val : K) :=
 theorem holds_ofNat (p k : Nat) : (ofNat p k).Holds (k : K) := holds_ofRatio p ⟨Nat.one_pos, by grind⟩
 
 theorem holds_exp (p : Nat) {q : Ratio} (hq : q.Is x) : (exp p q).Holds (Exp.exp x) :=
-  ⟨Ball.holds_exp p hq, (Exact.holds_term (x := 1) ⟨Nat.one_pos, by grind⟩ hq).of_eq (Semiring.one_mul _)⟩
+  .both (Ball.holds_exp p hq) <|
+    (Exact.holds_term (x := 1) ⟨Nat.one_pos, by grind⟩ hq).of_eq (Semiring.one_mul _)
 
-theorem Holds.add (hx : a.Holds x) (hy : b.Holds y) : (a.add b).Holds (x + y) :=
-  ⟨hx.ball.add hy.ball, hx.exact.add hy.exact⟩
+theorem Holds.shared (hx : a.Holds x) : a.shared.Holds x := by cases a <;> exact hx
 
-theorem Holds.mul (hx : a.Holds x) (hy : b.Holds y) : (a.mul b).Holds (x * y) :=
-  ⟨hx.ball.mul hy.ball, hx.exact.mul hy.exact⟩
+theorem Holds.add (hx : a.Holds x) (hy : b.Holds y) : (a.add b).Holds (x + y) := by
+  cases hx with
+  | zero => exact hy.shared.of_eq (AddCommMonoid.zero_add y).symm
+  | both ball exact =>
+    cases hy with
+    | zero => exact (Holds.both ball exact).of_eq (AddCommMonoid.add_zero x).symm
+    | both ball' exact' => exact .both (ball.add ball') (exact.add exact')
 
-theorem Holds.neg (hx : a.Holds x) : a.neg.Holds (-x) := ⟨hx.ball.neg, hx.exact.neg⟩
+theorem Holds.mul (hx : a.Holds x) (hy : b.Holds y) : (a.mul b).Holds (x * y) := by
+  cases hx with
+  | zero => exact holds_zero.of_eq (Semiring.zero_mul y).symm
+  | both ball exact =>
+    cases hy with
+    | zero => exact holds_zero.of_eq (Semiring.mul_zero x).symm
+    | both ball' exact' => exact .both (ball.mul ball') (exact.mul exact')
 
-theorem Holds.inv (p : Nat) (hx : a.Holds x) : (a.inv p).Holds x⁻¹ := ⟨hx.ball.inv p, hx.exact.inv⟩
+theorem Holds.neg : a.Holds x → a.neg.Holds (-x)
+  | .zero => holds_zero.of_eq AddCommGroup.neg_zero.symm
+  | .both ball exact => .both ball.neg exact.neg
+
+theorem Holds.inv (p : Nat) : a.Holds x → (a.inv p).Holds x⁻¹
+  | .zero => holds_any
+  | .both ball exact => .both (ball.inv p) exact.inv
 
 theorem Holds.pow (p : Nat) (hx : a.Holds x) : ∀ k : Nat, (a.pow p k).Holds (x ^ k)
   | 0 => (holds_ofNat p 1).of_eq (by grind)
-  | 1 => hx.of_eq (by grind)
+  | 1 => hx.shared.of_eq (by grind)
   | k + 2 => (hx.mul (hx.pow p (k + 1))).of_eq (by rw [Semiring.pow_succ x (k + 1), CommSemiring.mul_comm])
 
-theorem Holds.sign (p : Nat) (hx : a.Holds x) : (a.sign p).Holds x := hx.ball.sign.orElse (hx.exact.sign p)
+theorem Holds.sign (p : Nat) : a.Holds x → (a.sign p).Holds x
+  | .zero => rfl
+  | .both ball exact => ball.sign.orElse (exact.sign p)
 
 theorem Holds.relu (p : Nat) (hx : a.Holds x) : (a.relu p).Holds (Proofs.relu x) := by
-  refine ⟨hx.ball.relu, ?_⟩
-  have known := hx.sign p
-  simp only [Number.relu]
-  generalize a.sign p = sign at *
-  cases sign with
-  | unknown => trivial
-  | positive => exact hx.exact.of_eq (by grind [Proofs.relu, Sign.Holds])
-  | zero | negative => exact Exact.holds_zero.of_eq (by grind [Proofs.relu, Sign.Holds])
+  cases hx with
+  | zero => exact holds_zero.of_eq (ite_self _).symm
+  | @both B E _ ball exact =>
+    have first := ball.sign
+    have second := exact.sign p
+    simp only [Number.relu]
+    generalize B.sign = s, E.sign p = t at *
+    cases s with
+    | positive => exact (Holds.both ball exact).of_eq (by grind [Proofs.relu, Sign.Holds])
+    | zero | negative => exact holds_zero.of_eq (by grind [Proofs.relu, Sign.Holds])
+    | unknown =>
+      refine .both ball.relu ?_
+      cases t with
+      | unknown => trivial
+      | positive => exact exact.of_eq (by grind [Proofs.relu, Sign.Holds])
+      | zero | negative => exact Exact.holds_zero.of_eq (by grind [Proofs.relu, Sign.Holds])
 
 end Number
 

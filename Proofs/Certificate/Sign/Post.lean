@@ -16,11 +16,13 @@ noncomputable section
 
 /-- `Formula.eval`. -/
 def formula (p : Nat) (z : Nat → Number) (f : Formula) : Number :=
-  f.rec (.ofFrac p) z (fun _ _ => .add) (fun _ _ => .mul) (fun _ => .neg) fun _ k base => base.pow p k
+  f.rec (fun c => (Number.ofFrac p c).shared) (fun k => (z k).shared) (fun _ _ => .add) (fun _ _ => .mul)
+    (fun _ => .neg) fun _ k base => base.pow p k
 
 /-- `AffineData.eval`. -/
 def affine (p : Nat) (A : AffineData) (z : Nat → Number) (r : Nat) : Number :=
-  .add (fold .add .zero (nth A.weight r []).length fun k => .mul (.ofFrac p (fracAt (nth A.weight r []) k)) (z k))
+  let row := nth A.weight r []
+  .add (fold .add .zero row.length fun k => .mul (z k) (.ofFrac p (fracAt row k)))
     (.ofFrac p (fracAt A.bias r))
 
 /-- `evalMaps`. -/
@@ -34,7 +36,7 @@ def numerator (p : Nat) (post : PostData) (z : Nat → Number) : Number :=
 
 /-- The output's denominator. -/
 def denominator (p : Nat) (post : PostData) (z : Nat → Number) : Number :=
-  post.rec (fun _ Q => formula p z Q) fun _ => .ofNat p 1
+  post.rec (fun _ Q => formula p z Q) fun _ => (Number.ofNat p 1).shared
 
 /-- The sign of `top / bottom`; unknown if `bottom` may be zero. -/
 def quotientSign (p : Nat) (top bottom : Number) : Sign :=
@@ -61,8 +63,8 @@ end
 variable {K : Type} [ExpField K] {p : Nat} {z : Nat → Number} {y : Nat → K} {post : PostData}
 
 theorem holds_formula (hz : ∀ k, (z k).Holds (y k)) : ∀ f : Formula, (formula p z f).Holds (f.eval y)
-  | .num c => Number.holds_ofFrac p c
-  | .var k => hz k
+  | .num c => (Number.holds_ofFrac p c).shared
+  | .var k => (hz k).shared
   | .add f g => (holds_formula hz f).add (holds_formula hz g)
   | .mul f g => (holds_formula hz f).mul (holds_formula hz g)
   | .neg f => (holds_formula hz f).neg
@@ -79,7 +81,7 @@ theorem holds_affine (hz : ∀ k, (z k).Holds (y k)) (A : AffineData) (r : Nat) 
     (affine p A z r).Holds (A.eval y r) := by
   rw [AffineData.eval, dot_eq_sum, ← nth_eq]
   exact (fold_sum (x := fun k => entry (nth A.weight r []) k * y k) Number.Holds Number.holds_zero .add
-    fun k _ => (holds_fracAt p _ k).mul (hz k)).add (holds_fracAt p _ r)
+    fun k _ => ((hz k).mul (holds_fracAt p _ k)).of_eq (CommSemiring.mul_comm ..)).add (holds_fracAt p _ r)
 
 theorem holds_network (hz : ∀ k, (z k).Holds (y k)) (maps : List AffineData) :
     (network p maps z).Holds (evalMaps maps y) := by
@@ -96,9 +98,11 @@ theorem holds_output (p : Nat) (hz : ∀ k, (z k).Holds (y k)) : ∀ post : Post
       (Q ≠ 0 → post.DefinedAt y)
   | .rational P Q => ⟨_, _, holds_formula hz P, holds_formula hz Q, rfl, id⟩
   | .relu maps =>
-    ⟨_, _, holds_network hz maps, Number.holds_ofNat p 1, by simp only [PostData.eval]; grind, fun _ => trivial⟩
+    ⟨_, _, holds_network hz maps, (Number.holds_ofNat p 1).shared, by simp only [PostData.eval]; grind,
+      fun _ => trivial⟩
 
-theorem holds_quotientSign (p : Nat) {top bottom : Number} {P Q : K} (hP : top.Holds P) (hQ : bottom.Holds Q) :
+theorem holds_quotientSign (p : Nat) {top bottom : Number} {P Q : K} (hP : top.Holds P)
+    (hQ : bottom.Holds Q) :
     quotientSign p top bottom = .unknown ∨ Q ≠ 0 ∧ (quotientSign p top bottom).Holds (P / Q) := by
   have over {s : Sign} {a b : K} (positive : 0 < b) (known : s.Holds a) : s.Holds (a / b) := by
     cases s with
