@@ -1,0 +1,49 @@
+import Proofs.Cube.Degree
+
+/-!
+# Polynomials
+
+The paper's plan is to write a layer as a quotient of polynomials of low degree, and then to show that parity
+needs a high degree. This lesson does the first half.
+
+A `Poly Rat n` is a list of terms in `n` variables. A term is a pair `⟨coefficient, variables⟩`, in which a
+variable is listed as often as its exponent says. So `5 z₀² z₁ - 1` is `[⟨5, [0, 0, 1]⟩, ⟨-1, []⟩]`.
+
+`P.degree` is the length of the longest list of variables, and `P.eval z` is the value at the point `z`. An
+input `x` becomes a point with coordinates 0 and 1 by `x.point`.
+-/
+
+namespace Course
+open Proofs
+
+def andPoly : Poly Rat 2 := [⟨1, [0, 1]⟩]
+
+example : andPoly.degree = 2 ∧ andPoly.eval (Cube.ofIndex 2 3).point = 1 := by
+  decide +kernel
+
+/-! **Your turn.** Find a polynomial that equals XOR on the four inputs. -/
+
+def xorPoly : Poly Rat 2 :=
+  -- solution
+  [⟨1, [0]⟩, ⟨1, [1]⟩, ⟨-2, [0, 1]⟩]
+  -- end
+
+theorem xorPoly_degree : xorPoly.degree ≤ 2 := by
+  -- solution
+  decide +kernel
+  -- end
+
+theorem xorPoly_agrees :
+    ∀ t < 4, xorPoly.eval (Cube.ofIndex 2 t).point = bit (parity (Cube.ofIndex 2 t)) := by
+  -- solution
+  decide +kernel
+  -- end
+
+end Course
+
+/- exercise
+hints = [
+  "`z₀ + z₁` is right on three of the four inputs. Add a term that matters only on the fourth.",
+  "The polynomial is `z₀ + z₁ - 2 z₀ z₁`: three terms. Both theorems are computations with fractions.",
+]
+-/
