@@ -101,7 +101,7 @@ class _Parser:
             return terms[0]
         formula = sum_of(term.formula for term in terms)
         if degree := max(term.degree for term in terms):
-            return _bounded(formula, degree, max(term.digits for term in terms))
+            return _Part(formula, degree, max(term.digits for term in terms))
         total = Fraction(0)
         for term in terms:
             total = self.worked_out(total + (term.value or 0))
@@ -109,16 +109,19 @@ class _Parser:
 
     def product(self, depth: int) -> _Part:
         factors = [self.factor(depth)]
+        degree, digits = factors[0].degree, factors[0].digits
         while self.token in ("*", "/"):
             dividing = self.token == "/"
             self.advance()
             factor = self.factor(depth)
             factors.append(self.divided(factors, factor) if dividing else factor)
+            degree, digits = degree + factor.degree, digits + factor.digits
+            _check_size(degree, digits)
         if len(factors) == 1:
             return factors[0]
         formula = product_of(factor.formula for factor in factors)
-        if degree := sum(factor.degree for factor in factors):
-            return _bounded(formula, degree, sum(factor.digits for factor in factors))
+        if degree:
+            return _Part(formula, degree, digits)
         total = Fraction(1)
         for factor in factors:
             total = self.worked_out(total * (factor.value or 0))
@@ -187,7 +190,8 @@ class _Parser:
         k = int(exponent)
         formula = Power(base.formula, k)
         if base.degree and k:
-            return _bounded(formula, base.degree * k, base.digits * k)
+            _check_size(base.degree * k, base.digits * k)
+            return _Part(formula, base.degree * k, base.digits * k)
         if base.digits * k > MAX_DIGITS + 1:
             raise InvalidInput(f"the power is {TOO_MANY_DIGITS}")
         return _constant(formula, self.worked_out((base.value or Fraction(0)) ** k))
@@ -198,12 +202,11 @@ def _check_nesting(depth: int) -> None:
         raise InvalidInput(f"parentheses, signs and powers nest past the limit of {MAX_NESTING}")
 
 
-def _bounded(formula: Formula, degree: int, digits: float) -> _Part:
+def _check_size(degree: int, digits: float) -> None:
     if degree > MAX_DEGREE:
-        raise InvalidInput(f"the degree, {degree:,}, is past the limit of {MAX_DEGREE}")
+        raise InvalidInput(f"the degree reaches {degree:,}, past the limit of {MAX_DEGREE}")
     if digits > MAX_COEFFICIENT_DIGITS:
         raise InvalidInput(f"a coefficient would be past the limit of {MAX_COEFFICIENT_DIGITS:,} digits")
-    return _Part(formula, degree, digits)
 
 
 def parse_formula(text: str, d: int, numbers: NumberReader | None = None) -> Formula:

@@ -84,6 +84,7 @@ REFUSED = {
     "z1^0.5": "whole number",
     "2^z1": "whole number",
     f"z1^{MAX_DEGREE}*z2": "limit",
+    "z1*" * 50_000 + "z1": f"reaches {MAX_DEGREE + 1},",
     "(z1+z2)^1000000": "limit",
     "((z1^8)^8)^8": "limit",
     "9^9^9^9": "limit",
