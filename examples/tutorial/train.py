@@ -1,0 +1,45 @@
+"""Train the tutorial's model on the parity of four bits, and save its weights."""
+
+import argparse
+
+import torch
+from model import Model
+
+N = 4
+MAX_STEPS = 1000
+ATTEMPTS = 10
+
+
+def train(bits, labels, steps):
+    """A model, and its outputs signed so that positive is correct. Stops once all of them pass 1."""
+    model = Model(N)
+    optimiser = torch.optim.Adam(model.parameters(), lr=0.01)
+    for step in range(steps + 1):
+        signed = model(bits) * (2 * labels - 1)
+        if signed.min() > 1 or step == steps:
+            break
+        optimiser.zero_grad()
+        torch.nn.functional.softplus(-signed).mean().backward()
+        optimiser.step()
+    return model, signed
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("weights", help="the file to write")
+    parser.add_argument("--steps", type=int, help="stop after this many steps, however wrong the model is")
+    arguments = parser.parse_args()
+    bits = torch.arange(2**N)[:, None] >> torch.arange(N) & 1
+    for seed in range(ATTEMPTS):
+        torch.manual_seed(seed)
+        model, signed = train(
+            bits, bits.sum(1) % 2, MAX_STEPS if arguments.steps is None else arguments.steps
+        )
+        if signed.min() > 0 or arguments.steps is not None:
+            break
+    torch.save(model.state_dict(), arguments.weights)
+    print(f"correct on {int((signed > 0).sum())} of {2**N} inputs")
+
+
+if __name__ == "__main__":
+    main()

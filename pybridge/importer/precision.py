@@ -1,0 +1,88 @@
+"""Running a module in float64, in evaluation mode, without touching the original."""
+
+import copy
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.overrides import TorchFunctionMode
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_map
+
+from pybridge.errors import InvalidInput
+
+_NARROW = (torch.float32, torch.float16, torch.bfloat16)
+
+
+class Watcher(TorchDispatchMode):
+    """Sees each operation that PyTorch runs."""
+
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        """Otherwise the first operation imports PyTorch's compiler, which takes seconds."""
+        return False
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return self.watch(func, args, kwargs or {})
+
+    def watch(self, func: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+
+def _widened(value: object) -> object:
+    if isinstance(value, torch.Tensor) and value.dtype in _NARROW:
+        return value.double()
+    return torch.float64 if isinstance(value, torch.dtype) and value in _NARROW else value
+
+
+class _Widener(Watcher):
+    """Overrides the casts to float32 that are written into a module."""
+
+    def watch(self, func: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        return func(*tree_map(_widened, args), **tree_map(_widened, kwargs))
+
+
+class _CopyComputedTensors(TorchFunctionMode):
+    """`deepcopy` refuses a tensor with a gradient history, such as attention weights kept for plotting."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.Tensor.__deepcopy__ and not args[0].is_leaf:
+            return args[0].detach().clone()
+        return func(*args, **(kwargs or {}))
+
+
+def double_copy(module: torch.nn.Module) -> torch.nn.Module:
+    """A copy on the CPU, in float64 and evaluation mode."""
+    try:
+        with _CopyComputedTensors():
+            twin = copy.deepcopy(module)
+        twin.cpu().double().eval()
+    except Exception as error:
+        raise InvalidInput(f"the module cannot be copied to float64: {error}") from error
+    return twin
+
+
+@contextmanager
+def plain_forward(*, widen: bool) -> Iterator[None]:
+    """No gradients and no fused kernels, and with `widen` no float32 either. All is put back afterwards."""
+    with ExitStack() as stack:
+        stack.callback(torch.backends.mha.set_fastpath_enabled, torch.backends.mha.get_fastpath_enabled())
+        torch.backends.mha.set_fastpath_enabled(False)
+        stack.enter_context(torch.no_grad())
+        stack.enter_context(torch.random.fork_rng(devices=[]))
+        stack.enter_context(sdpa_kernel(SDPBackend.MATH))
+        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        if "torch._dynamo" in sys.modules:
+            stack.enter_context(torch.compiler.set_stance("force_eager"))
+        if widen:
+            stack.callback(torch.set_default_dtype, torch.get_default_dtype())
+            torch.set_default_dtype(torch.float64)
+            stack.enter_context(_Widener())
+        yield

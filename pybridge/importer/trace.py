@@ -1,0 +1,185 @@
+"""Recording a forward pass, element by element.
+
+Each number that the module holds or computes gets a serial number. The serial numbers lie in a shadow of
+the tensor's storage, so views and writes in place need no rules of their own, and operations that only
+move numbers are run on the shadows. Every other operation is a `Step`, which knows its operands' numbers.
+"""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+import torch
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from pybridge.errors import InvalidInput
+from pybridge.importer.forms import Floats, Integers
+from pybridge.importer.operands import FACTORIES, MOVES, RESHAPES, Operands, describe, rewrite
+from pybridge.importer.precision import Watcher
+
+MAX_TRACED_NUMBERS = 60_000_000
+
+_LIBRARIES = (str(Path(torch.__file__).parent), str(Path(__file__).parent))
+
+
+@dataclass(frozen=True)
+class Step:
+    """One result of one operation. Its elements have the serial numbers from `start` on."""
+
+    start: int
+    shape: tuple[int, ...]
+    operands: Operands
+    label: str
+    """The operation as the module called it."""
+    place: str
+
+
+@dataclass
+class Trace:
+    steps: list[Step] = field(default_factory=list)
+    values: list[Floats] = field(default_factory=list)
+    size: int = 0
+
+    def step_number(self, serial: int) -> int:
+        return bisect_right(self.steps, serial, key=lambda step: step.start) - 1
+
+
+def _is_composite(func: Any) -> bool:
+    return bool(func.has_kernel_for_dispatch_key(torch._C.DispatchKey.CompositeImplicitAutograd))
+
+
+def _caller() -> str:
+    """The innermost submodule that is running, and the innermost line of the user's code."""
+    frame: FrameType | None = sys._getframe()
+    owner = ""
+    while frame and frame.f_code.co_filename.startswith(_LIBRARIES):
+        if not owner and frame.f_code.co_name == "forward" and "self" in frame.f_locals:
+            owner = f"{type(frame.f_locals['self']).__name__}, "
+        frame = frame.f_back
+    return f"{owner}{Path(frame.f_code.co_filename).name} line {frame.f_lineno}" if frame else owner
+
+
+class Recorder(Watcher):
+    """While active, fills `trace`. The first step is the input."""
+
+    def __init__(self, source: torch.Tensor) -> None:
+        super().__init__()
+        self.trace = Trace()
+        self.narrowed = False
+        """Whether something that depends on the input was held in less than float64."""
+        self._shadows: dict[int, tuple[Any, torch.Tensor]] = {}
+        self._varying: set[int] = set()
+        self._label = ""
+        self._record(source, Operands("input"))
+
+    def shadow(self, tensor: torch.Tensor) -> torch.Tensor:
+        """The serial numbers of a tensor's elements. A storage not seen before holds constants."""
+        storage = tensor.untyped_storage()
+        if storage._cdata not in self._shadows:
+            whole = tensor.as_strided((storage.nbytes() // tensor.element_size(),), (1,), 0)
+            self._shadows[storage._cdata] = storage, self._allot(whole, Operands("constant"))
+        return self._shadows[storage._cdata][1].as_strided(
+            tensor.shape, tensor.stride(), tensor.storage_offset()
+        )
+
+    def serials(self, tensor: torch.Tensor) -> Integers:
+        return np.array(self.shadow(tensor).numpy())
+
+    def _varies(self, value: object) -> bool:
+        return any(
+            isinstance(leaf, torch.Tensor) and leaf.untyped_storage()._cdata in self._varying
+            for leaf in tree_leaves(value)
+        )
+
+    def _allot(self, tensor: torch.Tensor, operands: Operands) -> torch.Tensor:
+        trace, start = self.trace, self.trace.size
+        trace.size += tensor.numel()
+        if trace.size > MAX_TRACED_NUMBERS:
+            raise InvalidInput(f"the forward pass is past the limit of {MAX_TRACED_NUMBERS:,} numbers")
+        place = "" if operands.name == "constant" else _caller()
+        trace.steps.append(Step(start, tuple(tensor.shape), operands, self._label, place))
+        real = tensor.detach()
+        real = torch.full(real.shape, torch.nan) if real.is_complex() else real
+        trace.values.append(np.array(real.double().numpy()).ravel())
+        return torch.arange(start, trace.size).reshape(tensor.shape)
+
+    def _write(self, tensor: torch.Tensor, serials: torch.Tensor) -> None:
+        storage = tensor.untyped_storage()
+        if storage._cdata not in self._shadows:
+            size = storage.nbytes() // tensor.element_size()
+            self._shadows[storage._cdata] = storage, torch.zeros(size, dtype=torch.int64)
+        self.shadow(tensor).copy_(serials)
+
+    def _mark(self, tensor: torch.Tensor) -> None:
+        self._varying.add(tensor.untyped_storage()._cdata)
+        self.narrowed |= tensor.is_floating_point() and tensor.dtype != torch.float64
+
+    def _record(self, tensor: torch.Tensor, operands: Operands) -> None:
+        self._write(tensor, self._allot(tensor, operands))
+        if operands.name != "constant":
+            self._mark(tensor)
+
+    def _inside(self, action: Callable[[], Any]) -> Any:
+        with self:
+            return action()
+
+    def watch(self, func: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        outer, name = self._label, func.overloadpacket.__name__.strip("_")
+        self._label = outer or name
+        try:
+            return self._run(func, name, args, kwargs)
+        finally:
+            self._label = outer
+
+    def _run(self, func: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        if func.is_view or name in RESHAPES or torch.Tag.inplace_view in func.tags:
+            # `reshape` and its kin are declared as views, but may copy.
+            result = (
+                self._inside(lambda: func.decompose(*args, **kwargs))
+                if _is_composite(func)
+                else NotImplemented
+            )
+            return func(*args, **kwargs) if result is NotImplemented else result
+        schema = func._schema.arguments
+        named = {a.name: a.default_value for a in schema if a.has_default_value()}
+        named |= dict(zip((a.name for a in schema), args, strict=False)) | kwargs
+        mutates = func._schema.is_mutable
+        if name in FACTORIES or not self._varies((args, kwargs)):
+            result = func(*args, **kwargs)
+            for tensor in tree_leaves(result) if mutates else ():
+                if tensor.untyped_storage()._cdata in self._shadows:
+                    self._record(tensor, Operands("constant"))
+            return result
+        if (rewritten := self._inside(lambda: rewrite(func, name, named, args, kwargs))) is not None:
+            return rewritten
+        indices = [named.get(key) for key in ("index", "indices", "mask")]
+        if name in MOVES and not self._varies(indices) and MOVES[name](named):
+            moved = self._move(func, name, named)
+            result = func(*args, **kwargs)
+            for tensor, serials in zip(tree_leaves(result), tree_leaves(moved), strict=True):
+                self._write(tensor, serials)
+                self._mark(tensor)
+            return result
+        before = tree_map_only(torch.Tensor, self.serials, named)
+        result = func(*args, **kwargs)
+        for number, tensor in enumerate(leaf for leaf in tree_leaves(result) if torch.is_tensor(leaf)):
+            self._record(tensor, describe(func, name, named, before, tuple(tensor.shape), number))
+        return result
+
+    def _move(self, func: Any, name: str, named: dict[str, Any]) -> Any:
+        def shadows(value: object) -> Any:
+            return tree_map_only(torch.Tensor, lambda tensor: self.shadow(tensor).clone(), value)
+
+        if name in ("to_copy", "copy"):
+            return shadows(named.get("src", named["self"]))
+        moved = {k: v if k in ("index", "indices") else shadows(v) for k, v in named.items()}
+        if name == "constant_pad_nd":
+            filler = torch.tensor(named["value"], dtype=torch.float64)
+            moved["value"] = int(self.shadow(filler))
+        positional = [moved.pop(a.name) for a in func._schema.arguments if not a.kwarg_only]
+        return func(*positional, **moved)

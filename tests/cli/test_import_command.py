@@ -1,0 +1,97 @@
+"""`pybridge import` on the trained examples, and on users' mistakes."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pybridge.cli.main import main
+from pybridge.layer.reader import read_layer
+
+pytest.importorskip("torch")
+
+from pybridge.importer.comparison import layer_function
+
+TRAINED = Path(__file__).parents[2] / "examples" / "trained"
+SUPPORTED = sorted(path.parent.name for path in TRAINED.glob("*/layer.json"))
+
+
+@pytest.fixture
+def run(tmp_path, capfd, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def imported(name, *words, source=None):
+        folder = TRAINED / name
+        n = json.loads((folder / "expected.json").read_text())["n"]
+        source = source or f"{folder}/model.py:Model"
+        usual = ["--weights", folder / "model.safetensors", "--n", n, "-o", tmp_path / "layer.json"]
+        return main(["import", *map(str, [source, *usual, *words])]), *capfd.readouterr()
+
+    return imported
+
+
+@pytest.mark.parametrize("name", SUPPORTED)
+def test_a_trained_model_has_its_expected_logits(run, tmp_path, name):
+    code, out, _ = run(name, "--target", "parity")
+    assert code == 0
+    assert "largest difference" in out
+    layer, reference = read_layer(tmp_path / "layer.json"), read_layer(TRAINED / name / "layer.json")
+    logits = json.loads((TRAINED / name / "expected.json").read_text())["logits"]
+    cube = np.arange(2**layer.n)[:, None] >> np.arange(layer.n) & 1
+    assert layer_function(layer)(cube) == pytest.approx(logits, rel=1e-9)
+    assert (layer.target.name, layer.h) == ("parity", reference.h)
+    assert layer.d <= reference.d
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("layernorm_parity5", "LayerNorm (model.py"), ("twolayer_parity6", "second attention")],
+)
+def test_a_model_outside_the_format(run, tmp_path, name, cause):
+    code, _, err = run(name)
+    assert code == 2
+    assert cause in err
+    assert "What is accepted" in err
+    assert not (tmp_path / "layer.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "source", "cause"),
+    [
+        (["--n", 7], None, "n = 7"),
+        (["--n", 0], None, "from 1 to"),
+        (["--arg", "d_model=4"], None, "do not fit"),
+        (["--arg", "depth=4"], None, "constructor fails"),
+        (["--arg", "depth"], None, "NAME=VALUE"),
+        (["--args", "[1]"], None, "JSON object"),
+        (["--target", "table:01"], None, "table"),
+        (["--weights", "absent.pt"], None, "cannot be read"),
+        ([], f"{TRAINED}/mha_parity6/model.py:Net", "Its modules: Model"),
+        ([], f"{TRAINED}/mha_parity6/model.py", "FILE.py:CLASS"),
+        ([], "absent.py:Model", "no such file"),
+    ],
+)
+def test_mistakes(run, words, source, cause):
+    code, out, err = run("mha_parity6", "--json", *words, source=source)
+    assert (code, json.loads(out)["verdict"]) == (2, "invalid")
+    assert cause in err
+
+
+def test_without_torch(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    code, _, err = run("mha_parity6")
+    assert code == 2
+    assert "pybridge[torch]" in err
+
+
+def test_constructor_arguments_and_prints(run, tmp_path):
+    text = (TRAINED / "mha_parity6" / "model.py").read_text()
+    text += "\nimport os\ndef make(name, **sizes):\n    print(name)\n    os.write(1, b'raw')\n    return Model(**sizes)\n"
+    (tmp_path / "noisy.py").write_text(text)
+    words = ["--json", "--arg", "name=hello", "--arg", "n_heads=4", "--args", '{"d_ff": 24}']
+    code, out, err = run("mha_parity6", *words, source=f"{tmp_path}/noisy.py:make")
+    assert (code, json.loads(out)["heads"]) == (0, 4)
+    assert "hello" in err
+    assert "raw" in err
