@@ -1,6 +1,7 @@
 """Train the tutorial's model on the parity of four bits, and save its weights."""
 
 import argparse
+from pathlib import Path
 
 import torch
 from model import Model
@@ -26,7 +27,7 @@ def train(bits, labels, steps):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("weights", help="the file to write")
+    parser.add_argument("weights", type=Path, help="the file to write")
     parser.add_argument("--steps", type=int, help="stop after this many steps, however wrong the model is")
     arguments = parser.parse_args()
     bits = torch.arange(2**N)[:, None] >> torch.arange(N) & 1
@@ -37,6 +38,7 @@ def main():
         )
         if signed.min() > 0 or arguments.steps is not None:
             break
+    arguments.weights.parent.mkdir(parents=True, exist_ok=True)
     torch.save(model.state_dict(), arguments.weights)
     print(f"correct on {int((signed > 0).sum())} of {2**N} inputs")
 

@@ -9,9 +9,10 @@ import torch
 
 from pybridge.errors import InvalidInput
 
-_LAYOUTS = ("[batch, n]", "[batch, n, 1]", "[n, batch]", "[n, batch, 1]", "[n]", "[n, 1]")
+_LAYOUTS = ("[batch, n]", "[batch, n, 1]", "[n, batch]", "[n, batch, 1]", "[n]")
 _USUAL_NAMES = ("logits", "logit", "output", "out", "prediction", "pred")
 _SHAPES = "[batch], [batch, 1], [batch, 2], or one of these for each position"
+_EXTRA_TOKENS = ". If the module adds tokens of its own, say which position to read"
 
 
 def one_line(error: BaseException) -> str:
@@ -76,7 +77,7 @@ class Convention:
         rest = tuple(tensor.shape[1:])
         if rest == () or (rest == (2,) and self.position is None):
             return tensor.reshape(batch, 1, -1)
-        if n <= rest[0] <= n + 2 and rest[1:] in ((), (2,)):
+        if (rest[0] == n or self.position is not None) and rest[1:] in ((), (2,)):
             return tensor.reshape(batch, rest[0], -1)
         return None
 
@@ -84,10 +85,13 @@ class Convention:
         """[batch, 1] for one logit, or [batch, 2] for two classes."""
         arranged = self._arranged(tensor, batch, n)
         if arranged is None:
+            hint = _EXTRA_TOKENS if n + 1 in tensor.shape else ""
             shape = [
                 "batch" if (dim, size) == (0, batch) else str(size) for dim, size in enumerate(tensor.shape)
             ]
-            raise InvalidInput(f"forward returns the shape [{', '.join(shape)}], but must return {_SHAPES}")
+            raise InvalidInput(
+                f"forward returns the shape [{', '.join(shape)}], but must return {_SHAPES}{hint}"
+            )
         position, count = -1 if self.position is None else self.position, arranged.shape[1]
         if not -count <= position < count:
             raise InvalidInput(f"the output has {count} positions, so none has the index {position}")
@@ -104,6 +108,19 @@ class Convention:
         return 1 if not self.batched else 3 if n > 3 else 7
 
 
+def _is_plausible(module: torch.nn.Module, convention: Convention, n: int) -> bool:
+    """With a wrong n, an unusual layout may run by an accident of broadcasting. It then mixes the
+    examples of a batch, or ignores all bits but the last."""
+    generator = torch.Generator().manual_seed(0)
+    bits = torch.randint(2, (convention.batch_size(n), n), generator=generator)
+    others, earlier = 1 - bits, 1 - bits
+    others[0], earlier[:, -1] = bits[0], bits[:, -1]
+    plain, among_others = convention.run(module, bits), convention.run(module, others)
+    ones = torch.cat([torch.ones_like(bits[:, :-1]), bits[:, -1:]], dim=1)
+    changes = any(not torch.equal(plain, convention.run(module, variant)) for variant in (earlier, ones))
+    return torch.allclose(plain[0], among_others[0]) and (changes or n == 1)
+
+
 def find_convention(
     module: torch.nn.Module, n: int, encoding: str | None, output: str | None, position: int | None
 ) -> Convention:
@@ -115,10 +132,10 @@ def find_convention(
             bits = torch.arange(convention.batch_size(n) * n).reshape(-1, n) // 2 % 2
             try:
                 convention.run(module, bits)
+                if layout == _LAYOUTS[0] or _is_plausible(module, convention, n):
+                    return convention
             except (Exception, SystemExit) as error:
                 failures.append(error)
-            else:
-                return convention
     for failure in failures[: 1 if encoding else 3]:
         if isinstance(failure, InvalidInput):
             raise failure

@@ -19,7 +19,7 @@ _PARALLEL = re.compile(r"(?<![^.])(?:module|_orig_mod)\.")
 
 
 def _state_in(content: object) -> State | None:
-    """The state dict: the content itself, or what it holds under a usual key, or the only one that it holds."""
+    """The state dict under a usual key, or the only one inside, or the content itself."""
     if not isinstance(content, Mapping):
         return None
     for key in _WRAPPERS:

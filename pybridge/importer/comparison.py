@@ -75,7 +75,7 @@ def _module_outputs(module: torch.nn.Module, convention: Convention, bits: Bits)
     size = min(size, max(len(bits), least))
     padded = torch.from_numpy(np.resize(bits, (-(-len(bits) // size) * size, bits.shape[1])))
     try:
-        outputs = torch.cat([convention.run(module, chunk) for chunk in padded.split(size)])
+        outputs = torch.cat([convention.run(module, chunk) for chunk in torch.split(padded, size)])
     except (Exception, SystemExit) as error:
         raise InvalidInput(f"forward fails on some inputs: {one_line(error)}") from error
     return outputs[: len(bits)].double().numpy()

@@ -54,7 +54,7 @@ def _merged_head(algebra: Algebra, head: int, tables: dict[int, Floats]) -> tupl
     for source, (home, score) in algebra.heads[head].items():
         uses = by_source[source] or [(home, blank)]
         shares += [(position, score - np.log(len(uses)), table * len(uses)) for position, table in uses]
-    scores = np.full((algebra.n, 4), -np.inf)
+    scores: Floats = np.full((algebra.n, 4), -np.inf)
     for position, score, _ in shares:
         scores[position] = np.logaddexp(scores[position], score)
     values = np.zeros((algebra.n, *blank.shape))

@@ -82,7 +82,7 @@ def _convolution(named: Named) -> torch.Tensor:
     (stride,), (padding,), (dilation,) = named["stride"], named["padding"], named["dilation"]
     span = dilation * (weight.shape[2] - 1) + 1
     windows = torch.nn.functional.pad(x, (padding, padding)).unfold(2, span, stride)[..., ::dilation]
-    grouped = windows.unflatten(1, (groups, -1)), weight.unflatten(0, (groups, -1))
+    grouped = torch.unflatten(windows, 1, (groups, -1)), torch.unflatten(weight, 0, (groups, -1))
     result = torch.einsum("bgitk,goik->bgot", *grouped).flatten(1, 2)
     return result if bias is None else result + bias[:, None]
 

@@ -42,7 +42,7 @@ def _widened(value: object) -> object:
     return torch.float64 if isinstance(value, torch.dtype) and value in _NARROW else value
 
 
-class _Widener(Watcher):
+class _Widener(Watcher):  # type: ignore[no-untyped-call]
     """Overrides the casts to float32 that are written into a module."""
 
     def watch(self, func: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:

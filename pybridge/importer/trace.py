@@ -64,7 +64,7 @@ def _caller() -> str:
     return f"{owner}{Path(frame.f_code.co_filename).name} line {frame.f_lineno}" if frame else owner
 
 
-class Recorder(Watcher):
+class Recorder(Watcher):  # type: ignore[no-untyped-call]
     """While active, fills `trace`. The first step is the input."""
 
     def __init__(self, source: torch.Tensor) -> None:

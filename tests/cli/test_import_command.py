@@ -60,7 +60,6 @@ def test_a_model_outside_the_format(run, tmp_path, name, cause):
 @pytest.mark.parametrize(
     ("words", "source", "cause"),
     [
-        (["--n", 7], None, "n = 7"),
         (["--n", 0], None, "from 1 to"),
         (["--arg", "d_model=4"], None, "do not fit"),
         (["--arg", "depth=4"], None, "constructor fails"),
@@ -79,6 +78,14 @@ def test_mistakes(run, words, source, cause):
     assert cause in err
 
 
+@pytest.mark.parametrize("name", SUPPORTED)
+def test_too_many_bits_are_not_mistaken_for_another_layout(run, name):
+    n = read_layer(TRAINED / name / "layer.json").n + 1
+    code, _, err = run(name, "--n", n)
+    assert code == 2
+    assert f"n = {n} bits" in err
+
+
 def test_without_torch(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     code, _, err = run("mha_parity6")
@@ -88,7 +95,7 @@ def test_without_torch(run, monkeypatch):
 
 def test_constructor_arguments_and_prints(run, tmp_path):
     text = (TRAINED / "mha_parity6" / "model.py").read_text()
-    text += "\nimport os\ndef make(name, **sizes):\n    print(name)\n    os.write(1, b'raw')\n    return Model(**sizes)\n"
+    text += "import os\ndef make(name, **sizes):\n print(name)\n os.write(1, b'raw')\n return Model(**sizes)"
     (tmp_path / "noisy.py").write_text(text)
     words = ["--json", "--arg", "name=hello", "--arg", "n_heads=4", "--args", '{"d_ff": 24}']
     code, out, err = run("mha_parity6", *words, source=f"{tmp_path}/noisy.py:make")

@@ -321,6 +321,22 @@ def test_other_ways_of_passing_bits(embed, encoding, note):
     assert note in import_module(built(embed=embed), 5, encoding=encoding).notes[0]
 
 
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 6, 7])
+def test_a_wrong_length_is_refused(n):
+    with pytest.raises(InvalidInput, match="forward"):
+        import_module(built(embed=lambda m, x: m.token(x).view(len(x), 5, D) + m.place), n)
+
+
+def test_an_output_and_a_position_can_be_chosen():
+    first = ACCEPTED["token first"]
+    model = built(**first | ALL_POSITIONS | reading(lambda m, z: {"logits": z, "mine": m.out(z)}))
+    with pytest.raises(InvalidInput, match="which position"):
+        import_module(model, 5, output="mine")
+    chosen = import_module(model, 5, output="mine", position=0).layer
+    expected = built(**first | reading(lambda m, z: m.out(z))).double()(cube(5)).detach().numpy().ravel()
+    assert layer_function(chosen)(cube(5).numpy()) == pytest.approx(expected, rel=1e-9)
+
+
 def test_the_layer_is_no_larger_than_it_must_be():
     assert import_module(built(read=lambda m, z: m.two(z)), 5).layer.d == 1
     skipping = import_module(built(read=lambda m, z: m.out(z + m.hidden(z).relu())), 5).layer
