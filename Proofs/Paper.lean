@@ -1,4 +1,6 @@
 import Proofs.Attention.Theorem1
+import Proofs.Exact.Construction
+import Proofs.Exact.ReluParity
 import Proofs.Examples.Softmax
 import Proofs.Margin.Example
 import Proofs.Margin.Theorem2
@@ -24,6 +26,9 @@ file and the definitions that it names; the kernel checks the rest.
 | Definition 6 | `Network`, `Network.IsNormalised`, `InUnitBox` | `Network/Basic.lean` |
 | Average sensitivity, correlation | `averageSensitivity`, `parityCorrelation` | `Sensitivity/Basic.lean` |
 | The bounds that Remark 1 cites | `KaneBound`, `GotsmanLinial` | `Sensitivity/Remark1.lean` |
+| Threshold degree, a slice | `ThresholdDegreeLE`, `slice` | `Exact/Slices.lean` |
+| Sign changes | `signChanges` | `Exact/SignChanges.lean` |
+| Wrong inputs, and their least number | `errors`, `leastErrors` | `Exact/Count.lean`, `Exact/Errors.lean` |
 -/
 
 namespace Paper
@@ -181,6 +186,69 @@ theorem corollary1 (ℓ c : Nat) (hℓ : 0 < ℓ) : ∃ N : Nat,
   exact bound (τ := τ) large (Attention.ofHeads_positive A) (Attention.tame_ofHeads A)
     (by rwa [Attention.eval_ofHeads]) normalised hm margin hγ1 (by rwa [Attention.eval_ofHeads]) logarithm
 
+/-! ## Past the paper: the exact answer -/
+
+/-- **The sharp lower bound.** Let a layer on `m + 1` bits sign-represent `g`; its weights may be any positive
+numbers, and it may have a residual term. Then with the last bit fixed either way, `g` has threshold degree
+at most `h (deg P + deg Q)`. -/
+theorem sharp_lower_bound {K : Type} [OrderedField K] {m : Nat} (L : Attention K (m + 1) h d)
+    (positive : L.Positive) (u : RationalFn K d) (defined : u.DefinedOn L.eval) (g : Cube (m + 1) → Bool)
+    (represents : SignRepresents (fun x => u.eval (L.eval x)) g) (a : Bool) :
+    ThresholdDegreeLE K (slice g a) (h * (u.num.degree + u.den.degree)) :=
+  Attention.thresholdDegree_slice positive ⟨Nat.le_refl _, Nat.le_refl _, defined⟩ represents a
+
+/-- **Parity, exactly.** Parity is computable exactly if `2hp ≥ n - 1`. Theorem 1 is about half of this lower
+bound. The dimension `d` of the values is free, as it is there. -/
+theorem parity_iff (hn : 0 < n) (hh : 0 < h) (hp : 0 < p) :
+    (∃ (d : Nat) (A : Fin h → Head K n d) (u : RationalFn K d),
+      u.degree ≤ p ∧ u.DefinedOn (headSum A) ∧ SignRepresents (layer A u.eval) parity) ↔
+    n - 1 ≤ 2 * h * p := by
+  obtain ⟨m, rfl⟩ := Nat.exists_eq_add_one.mpr hn
+  rw [← computable_rational_iff, computable_parity_iff hh hp, mul_add_self, Nat.add_sub_cancel]
+
+/-- **Parity, no denominator.** With a polynomial read-out, parity is computable exactly if `hp ≥ n - 1`. -/
+theorem parity_polynomial_iff (hn : 0 < n) (hh : 0 < h) (hp : 0 < p) :
+    (∃ (d : Nat) (A : Fin h → Head K n d) (P : Poly K d),
+      P.degree ≤ p ∧ SignRepresents (layer A P.eval) parity) ↔ n - 1 ≤ h * p := by
+  obtain ⟨m, rfl⟩ := Nat.exists_eq_add_one.mpr hn
+  rw [← computable_polynomial_iff, computable_parity_iff hh hp, Nat.add_zero, Nat.add_sub_cancel]
+
+/-- **Symmetric targets.** A target whose class is `G` of the number of ones is computable exactly if `2hp`
+is at least the number of its sign changes on each slice: from `0` to `n - 1` ones, and from `1` to `n`. -/
+theorem symmetric_iff (hn : 0 < n) (hh : 0 < h) (hp : 0 < p) (G : Nat → Bool) :
+    (∃ (d : Nat) (A : Fin h → Head K n d) (u : RationalFn K d),
+      u.degree ≤ p ∧ u.DefinedOn (headSum A) ∧ SignRepresents (layer A u.eval) fun x => G x.ones) ↔
+    max (signChanges G (n - 1)) (signChanges (fun s => G (s + 1)) (n - 1)) ≤ 2 * h * p := by
+  obtain ⟨m, rfl⟩ := Nat.exists_eq_add_one.mpr hn
+  rw [← computable_rational_iff, computable_iff_signChanges (G := fun a s => G (s + a.toNat)) hh hp
+    (g := fun x => G x.ones) fun a x => congrArg G (x.ones_snoc a), mul_add_self, Bool.forall_bool, Nat.max_le]
+  rfl
+
+/-- **The fewest errors.** Every layer differs from parity on at least `2 e(n - 1, 2hp)` inputs, and some
+layer on exactly that many. Here `e` is `leastErrors`, the count of Aspnes, Beigel, Furst and Rudich.
+`Attention.leastErrors_le` is the first half for any positive weights and with a residual term. -/
+theorem fewest_errors (hn : 0 < n) (hh : 0 < h) (hp : 0 < p) :
+    (∀ (d : Nat) (A : Fin h → Head K n d) (u : RationalFn K d), u.degree ≤ p → u.DefinedOn (headSum A) →
+      2 * leastErrors (n - 1) (2 * h * p) ≤ errors (layer A u.eval) parity) ∧
+    ∃ (d : Nat) (A : Fin h → Head K n d) (u : RationalFn K d), u.degree ≤ p ∧ u.DefinedOn (headSum A) ∧
+      errors (layer A u.eval) parity = 2 * leastErrors (n - 1) (2 * h * p) := by
+  obtain ⟨m, rfl⟩ := Nat.exists_eq_add_one.mpr hn
+  rw [← mul_add_self, Nat.add_sub_cancel]
+  refine ⟨fun d A u degree defined => ?_, ?_⟩
+  · have lower := Attention.leastErrors_le (Attention.ofHeads_positive A)
+      (RationalFn.fits_iff.mpr ⟨degree, by rwa [Attention.eval_ofHeads]⟩) slicesAreParity_parity
+    rwa [Attention.eval_ofHeads] at lower
+  · simpa only [RationalFn.fits_iff, and_assoc] using
+      exists_errors_eq (K := K) (m := m) (q := p) hh hp slicesAreParity_parity
+
+/-- **Parity by ReLU.** One head and a ReLU network compute parity, as the paper's introduction says. The
+network has width `n` and depth 1. It meets every hypothesis of Theorem 2, with margin `γ = 1 / (8n²)`. -/
+theorem relu_parity (hn : 0 < n) :
+    ∃ (A : Fin 1 → Head K n 1) (u : Network K 1), u.IsNormalised n 1 ∧ (∀ x, InUnitBox (headSum A x)) ∧
+      SignRepresents (layer A u.eval) parity ∧
+      Represents (1 / (8 * n ^ 2) : K) (1 / (8 * n ^ 2)) (layer A u.eval) parity :=
+  exists_network_parity hn
+
 /-! ## Over the real numbers -/
 
 /-- **Theorem 1 over ℝ.** If a layer with `h` heads and real weights, post-processed by a
@@ -241,5 +309,23 @@ example : ∃ (A : Fin 1 → Head ℝ 2 1) (u : RationalFn ℝ 1),
 
 /-- info: 'Paper.theorem1_real' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms theorem1_real
+
+/-- info: 'Paper.sharp_lower_bound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms sharp_lower_bound
+
+/-- info: 'Paper.parity_iff' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms parity_iff
+
+/-- info: 'Paper.parity_polynomial_iff' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms parity_polynomial_iff
+
+/-- info: 'Paper.symmetric_iff' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms symmetric_iff
+
+/-- info: 'Paper.fewest_errors' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms fewest_errors
+
+/-- info: 'Paper.relu_parity' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms relu_parity
 
 end Paper
