@@ -53,7 +53,8 @@ def sum_definitions(claim: Claim, n: int) -> Iterator[Definition]:
     """S and the M_k, each after its residual term R_k."""
     if isinstance(claim.sum, ExpandedSum):
         yield Name("S"), claim.sum.S
-        yield from ((Name("M", (k,)), polynomial) for k, polynomial in enumerate(claim.sum.M, 1))
+        for k, polynomial in enumerate(claim.sum.M, 1):
+            yield Name("M", (k,)), polynomial
         return
     h, residual = len(claim.heads), claim.sum.residual
     denominators = tuple(_head_name(claim, "D", j) for j in range(h))
