@@ -1,0 +1,115 @@
+"""The project's speed targets, each measured as a whole command."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.measure import Measurement
+from benchmarks.workloads import GRIND, NATIVE, PRODUCT, Bench
+
+_EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+_MOST_MEGABYTES = 2048
+_BASELINE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    target: str
+    measured: str
+    met: bool
+
+
+def _within(work: str, seconds: float, run: Measurement, remark: str = "", also: bool = True) -> Row:
+    met = run.finished and run.seconds <= seconds and run.megabytes <= _MOST_MEGABYTES
+    return Row(work, f"{seconds:g} s", f"{run}{remark}", met and also)
+
+
+def _expanded(bench: Bench) -> Iterator[Row]:
+    small = bench.layer(6, 2, 2, 2)
+    ours, theirs = bench.contend(PRODUCT, small), bench.contend(GRIND, small, _BASELINE_SECONDS)
+    ratio = theirs.seconds / ours.seconds
+    measured = f"{ours}; `grind` {theirs.time_text}: {'' if theirs.finished else 'over '}{ratio:.0f} times"
+    yield Row("`verify`, expanded, n = 6, h = d = p = 2", "25 times `grind`", measured, ratio >= 25)
+
+    yield _within(
+        "`verify`, expanded, n = 8, h = 3, d = p = 2", 10, bench.contend(PRODUCT, bench.layer(8, 3, 2, 2))
+    )
+    middle = bench.layer(12, 3, 2, 2)
+    ours, theirs = bench.contend(PRODUCT, middle), bench.contend(NATIVE, middle, _BASELINE_SECONDS)
+    remark = f"; `native_decide` {theirs.time_text}"
+    yield _within(
+        "the same, n = 12, and ahead of `native_decide`", 5, ours, remark, ours.seconds < theirs.seconds
+    )
+    yield _within("the same, n = 16", 40, bench.contend(PRODUCT, bench.layer(16, 3, 2, 2)))
+
+
+def _factored(bench: Bench) -> Iterator[Row]:
+    run = bench.contend(PRODUCT, bench.layer(64, 4, 4, 3, exact=False))
+    yield _within("`verify`, factored, n = 64, h = d = 4, p = 3", 20, run)
+    layers = [bench.layer(n, 8, 8, 4, exact=False) for n in (128, 256, 512)]
+    runs = [bench.contend(PRODUCT, layer) for layer in layers]
+    yield _within("`verify`, factored, n = 512, h = d = 8, p = 4", 60, runs[-1])
+    rates = [run.seconds / layer.stat().st_size * 1e6 for run, layer in zip(runs, layers, strict=True)]
+    measured = f"{', '.join(f'{rate:.0f}' for rate in rates)} s a megabyte"
+    yield Row(
+        "the same, n = 128, 256, 512", "linear in the file's size", measured, rates[-1] <= 1.25 * rates[0]
+    )
+
+
+def _certify(bench: Bench, layer: Path, expected: Path) -> Measurement:
+    return bench.pybridge(
+        "certify", layer, code=int(json.loads(expected.read_text())["verdict"] == "refuted")
+    )
+
+
+def _trained(bench: Bench) -> Iterator[Row]:
+    layers = sorted(_EXAMPLES.glob("trained/*/layer.json"))
+    for command in "verify", "certify":
+        runs = {
+            layer.parent.name: bench.pybridge(command, layer)
+            if command == "verify"
+            else _certify(bench, layer, layer.with_name("expected.json"))
+            for layer in layers
+        }
+        name, slowest = max(runs.items(), key=lambda item: item[1].seconds)
+        yield _within(f"`{command}`, the slowest of examples/trained", 5, slowest, f" ({name})")
+
+
+def _large(bench: Bench) -> Iterator[Row]:
+    for name, seconds in ("parity16", 12), ("failed_parity16", 12), ("majority20", 60):
+        layer = _EXAMPLES / "large" / f"{name}.json"
+        yield _within(
+            f"`certify` large/{name}", seconds, _certify(bench, layer, layer.with_suffix(".expected.json"))
+        )
+    built = bench.folder / "parity129.json"
+    bench.pybridge("construct", "--n", 129, "--heads", 8, "--degree", 8, "-o", built)
+    yield _within("`certify`, `construct`ed, n = 129, h = p = 8", 30, bench.pybridge("certify", built))
+
+
+def _many(bench: Bench) -> Iterator[Row]:
+    count, shape = 1000, ("--n", 4, "--heads", 2, "--dim", 2, "--degree", 1)
+    for kind, flags in ("softmax", ()), ("rational", ("--exact",)):
+        folder = bench.folder / f"many-{kind}"
+        bench.pybridge("generate", "--seed", 1, "--count", count, *shape, *flags, "--out", folder)
+        run = bench.pybridge("verify", folder)
+        rate = count / run.seconds
+        work = f"`verify`, {count:,} layers with {kind} weights, n = 4, h = d = 2, p = 1"
+        yield Row(work, "25 a second", f"{rate:.0f} a second, {run.megabytes:,.0f} MB", rate >= 25)
+
+
+def _start_up(bench: Bench) -> Iterator[Row]:
+    yield _within("`pybridge --help`", 0.3, bench.pybridge("--help"))
+    layer = _EXAMPLES / "trained" / "nanogpt_sparse12" / "layer.json"
+    yield _within("`certify --no-lean`, n = 12", 1.5, bench.pybridge("certify", "--no-lean", layer))
+
+
+GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "expanded": _expanded,
+    "factored": _factored,
+    "trained": _trained,
+    "large": _large,
+    "many": _many,
+    "start-up": _start_up,
+}
