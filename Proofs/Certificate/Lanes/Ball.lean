@@ -6,8 +6,8 @@ import Proofs.Network.Relu
 # Approximate numbers in lanes
 
 A `Ball` approximates one number in each lane by an integer between `-mag` and `mag`. The lane stores that
-integer plus `mag`, so it is never negative. One bound `err` on the error serves all lanes, and neither
-`mag` nor `err` depends on what the lanes hold.
+integer plus `mag`, so it is never negative. One bound `err` on the error serves all lanes, and both bounds
+are worked out from the operands' bounds, without a look at the lanes.
 
 Every operation is sound for every grid. Where the lanes are too narrow, `fit` forgets their contents and
 keeps only the bound, so that a later comparison fails.
@@ -53,6 +53,13 @@ def fit (X : Ball) : Ball := ifLe (1 <<<ₙ G.bits) (2 *ₙ X.mag) ⟨0, 0, X.ma
 def shift (s : Nat) (X : Ball) : Ball :=
   let Y := fit G X
   ⟨ifLe s G.bits (G.slice Y.lanes s (G.bits -ₙ s)) 0, Y.mag >>>ₙ s +ₙ 1, Y.err >>>ₙ s +ₙ 3⟩
+
+/-- The same numbers with `mag` lowered to `m`, if that is much less and every lane turns out to allow it. -/
+def tighten (m : Nat) (X : Ball) : Ball :=
+  let Y := fit G X
+  let excess := G.fill (Y.mag -ₙ m)
+  Bool.rec Y ⟨Y.lanes -ₙ excess, m, Y.err⟩ <| Nat.blt (4 *ₙ m) Y.mag &&
+    Nat.beq (G.atLeast Y.lanes excess &&&ₙ G.atLeast (G.fill (Y.mag +ₙ m)) Y.lanes) (G.fill 1)
 
 /-- The marked lanes, and zero in the others. -/
 def select (marks : Nat) (X : Ball) : Ball :=
@@ -196,6 +203,23 @@ theorem Encloses.shift (hX : X.Encloses G x) (s : Nat) : (X.shift G s).Encloses 
     simp only [Near, natCast_two_pow, Field.div_eq_mul_inv] at near hu hm he ⊢
     generalize u t / 2 ^ s = u', m / 2 ^ s = m', e / 2 ^ s = e', ((2 : K) ^ s)⁻¹ = i at hu hm he near ⊢
     grind
+
+theorem Encloses.tighten (hX : X.Encloses G x) (m : Nat) : (X.tighten G m).Encloses G x := by
+  obtain ⟨u, a, e, fitted, small, fits, hu⟩ := hX.fit
+  simp only [Ball.tighten, fitted]
+  generalize test : (Nat.blt _ _ && Nat.beq _ _) = passed
+  cases passed
+  · exact ⟨u, rfl, hu⟩
+  obtain ⟨less, inside⟩ := Bool.and_eq_true_iff.mp test
+  have less : 4 * m < a := Nat.blt_eq ▸ less
+  rw [Grid.fill_eq (a -ₙ m), Grid.fill_eq (a +ₙ m), Grid.atLeast_pack fits fun _ _ => by unraw; omega,
+    Grid.atLeast_pack (fun _ _ => by unraw; omega) fits] at inside
+  have range (t ht) : a - m ≤ u t ∧ u t ≤ a + m :=
+    ((Grid.sure_marks.and Grid.sure_marks).all inside t ht).imp of_decide_eq_true of_decide_eq_true
+  refine ⟨fun t => u t - (a - m), ?_, fun t ht => ⟨by have := range t ht; dsimp only; omega, ?_⟩⟩
+  · exact Grid.fill_eq (G := G) _ ▸ pack_sub fun t ht => (range t ht).1
+  · have same : (u t : K) - ((a : K) - m) - m = (u t : K) - a := by clear hu range test inside; grind
+    simpa only [natCast_sub (range t ht).1, natCast_sub (show m ≤ a by omega), same] using (hu t ht).2
 
 theorem Encloses.select (hX : X.Encloses G x) (b : Nat → Bool) :
     (X.select G (G.marks b)).Encloses G fun t => if b t then x t else 0 := by

@@ -29,6 +29,8 @@ structure Plan where
   fractionBits : Nat
   /-- How many more than those the products of weights and values have. -/
   spareBits : Nat
+  /-- A guess at a bound on the head sum. With sharp attention it is far below what the balls foresee. -/
+  reach : Nat
 
 noncomputable section
 
@@ -55,7 +57,7 @@ def ready : Bool :=
 
 /-- Coordinate `k` of the head sum. -/
 def headSum (k : Nat) : Ball :=
-  ifLe L.d k .zero <| .add
+  ifLe L.d k .zero <| .tighten plan.grid (plan.reach <<<ₙ plan.fractionBits) <| .add
     (Fixed.const plan.grid plan.fractionBits (fracAt (side L.residual (queryBit L plan block)) k))
     (.shift plan.grid (plan.spareBits +ₙ plan.quotientBits) <| fold .add .zero L.heads.length fun j =>
       average plan.grid block L.n (weightsAt L plan block j) (plan.fractionBits +ₙ plan.spareBits)
@@ -129,9 +131,9 @@ theorem holds_headSum (h : ready L plan block = true) (k : Nat) :
   · simp only [hk, Nat.not_le.mpr hk, if_false, dif_pos]
     have total := Ball.encloses_sum fun j hj => encloses_head (K := K) hn (heads j hj).1 (heads j hj).2
       (plan.fractionBits + plan.spareBits) plan.quotientBits ⟨k, hk⟩
-    refine ((Fixed.holds_const _).add (Fixed.holds_shift total (x := fun t =>
-      ∑ j, ((L.attention K).head j).eval (input plan.grid block L.n t) ⟨k, hk⟩) fun t _ => ?_)).congr
-      fun t ht => ?_
+    refine Ball.Encloses.tighten (Fixed.Holds.congr ((Fixed.holds_const _).add (Fixed.holds_shift total (x := fun t =>
+      ∑ j, ((L.attention K).head j).eval (input plan.grid block L.n t) ⟨k, hk⟩) fun t _ => ?_))
+      fun t ht => ?_) _
     · rw [← mul_sum, ← Semiring.mul_assoc, ← Semiring.pow_add]
       congr 1
       · congr 1; simp only [Nat.add_eq]; omega

@@ -8,12 +8,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from math import ceil
 from typing import NamedTuple
 
-from pybridge.certification.lanes.weights import scaled_weights
+from pybridge.certification.lanes.heads import HeadSizes
 from pybridge.layer.formula import Formula, Negation, Number, Power, Product, Sum, Variable
-from pybridge.layer.model import Affine, Head, Layer, RationalPost
+from pybridge.layer.model import Affine, Layer, RationalPost
 
 
 class Ball(NamedTuple):
@@ -23,56 +22,25 @@ class Ball(NamedTuple):
     err: int
 
 
-@dataclass(frozen=True)
-class Precision:
-    """The bits after the point: in the post-processing, in 1/D, and in a weight times a value."""
+class Precision(NamedTuple):
+    """The bits after the point: in a weight, in 1/D, in a weight times a value, and past the heads."""
 
-    fraction: int
+    weight: int
     quotient: int
     product: int
+    fraction: int
 
 
 @dataclass(frozen=True)
-class HeadBounds:
-    """A head, for one value of the last bit."""
+class Slice:
+    """A layer on the half of the cube with one value of the last bit, in blocks of 2^depth inputs."""
 
-    floor: int
-    """Below every denominator."""
-
-    ceiling: int
-    """Above every denominator."""
-
-    gains: tuple[Fraction, ...]
-    """For each coordinate, the total size of the multiples of 1/D that make it."""
-
-    slacks: tuple[Fraction, ...]
-    """For each coordinate, what the rounding of the weights can add to that total."""
-
-
-def head_bounds(head: Head, query: int, weight_bits: int, depth: int) -> HeadBounds:
-    """Bounds for blocks of at most 2^depth inputs. The weights' bits must exceed their spread."""
-    weights = scaled_weights(head, query, weight_bits)
-    floor = sum(map(min, weights[:-1])) + weights[-1][query] - 1
-    gains, slacks = [], []
-    for k in range(len(head.values[0][0])):
-        # The values are rounded down to integers, which `slack` and the last term of `gain` make up for.
-        values = [(_scaled(zero[k], weight_bits), _scaled(one[k], weight_bits)) for zero, one in head.values]
-        terms = [(w0 * v0, w1 * v1) for (w0, w1), (v0, v1) in zip(weights, values, strict=True)]
-        first_inputs = [(zero,) for zero, _ in terms[:depth]] + terms[depth:-1] + [(terms[-1][query],)]
-        gain = (
-            max(sum(map(max, first_inputs)), -sum(map(min, first_inputs)))
-            + sum(abs(one - zero) for zero, one in terms[:depth])
-            + 2 * sum(map(sum, weights))
-        )
-        sizes = [(abs(v0) + 1, abs(v1) + 1) for v0, v1 in values]
-        slack = 2 * (sum(map(max, sizes)) + sum(map(sum, sizes[:depth])))
-        gains.append(Fraction(gain, floor << weight_bits))
-        slacks.append(Fraction(slack, floor << weight_bits))
-    return HeadBounds(floor, sum(map(sum, weights)), tuple(gains), tuple(slacks))
-
-
-def _scaled(value: Fraction, bits: int) -> int:
-    return (value.numerator << bits) // value.denominator
+    layer: Layer
+    query: int
+    depth: int
+    heads: tuple[HeadSizes, ...]
+    reach: int
+    """At least twice the size of any coordinate of the head sum."""
 
 
 def _size(value: Fraction, bits: int) -> int:
@@ -91,11 +59,12 @@ def _product(x: Ball, y: Ball) -> Ball:
 class Run:
     """One block's computation. It notes the bits that a lane needs, and counts operations on all lanes."""
 
-    def __init__(self, layer: Layer, heads: Sequence[HeadBounds], query: int, depth: int, bits: Precision):
-        self._layer, self._depth, self._bits = layer, depth, bits
-        self.lane_bits = max((layer.n + 1).bit_length(), *((2 * h.ceiling).bit_length() for h in heads))
-        self.operations = 12 * depth + len(heads) * (16 + 9 * bits.quotient + 4 * depth)
-        self._head_sum = [self._coordinate(heads, query, k) for k in range(layer.d)]
+    def __init__(self, part: Slice, bits: Precision) -> None:
+        self._part, self._bits = part, bits
+        ceiling = max(head.most >> head.bits - bits.weight for head in part.heads)
+        self.lane_bits = max(part.layer.n + 1, 2 * ceiling).bit_length()
+        self.operations = 12 * part.depth + len(part.heads) * (16 + 9 * bits.quotient + 4 * part.depth)
+        self._head_sum = [self._coordinate(k) for k in range(part.layer.d)]
 
     def fit(self, x: Ball) -> Ball:
         self.lane_bits = max(self.lane_bits, (2 * x.mag).bit_length())
@@ -123,20 +92,29 @@ class Run:
         self.operations += 6 * (2 * y.mag).bit_length() + 6
         return self._shift(_product(self.fit(x), self.fit(y)), self._bits.fraction)
 
-    def _average(self, head: HeadBounds, k: int) -> Ball:
-        n, bits = self._layer.n, self._bits
-        self.operations += 2 * self._depth + 3
-        reciprocal = self.fit(Ball(1 << bits.quotient, (2 * n << bits.quotient) // head.floor + 2))
-        roundings = n + 2 * self._depth
-        unit = 1 << bits.product
-        scalars = Ball(ceil(head.gains[k] * unit) + roundings, ceil(head.slacks[k] * unit) + 2 * roundings)
-        return _product(scalars, reciprocal)
+    def _average(self, head: HeadSizes, k: int) -> Ball:
+        n, depth, bits = self._part.layer.n, self._part.depth, self._bits
+        self.operations += 2 * depth + 3
+        floor = (head.least >> head.bits - bits.weight) - 2 * n - 1
+        reciprocal = self.fit(Ball(1 << bits.quotient, (2 * n << bits.quotient) // floor + 2))
+        slack = (2 * head.values[k] << bits.product) // (floor << head.bits) + 1
+        size = (head.products[k] << bits.weight + bits.product) // (floor << head.bits) + 1
+        roundings = n + 2 * depth
+        return _product(Ball(size + slack + roundings, slack + 2 * roundings), reciprocal)
 
-    def _coordinate(self, heads: Sequence[HeadBounds], query: int, k: int) -> Ball:
-        residual = self._layer.residual[query][k] if self._layer.residual else Fraction(0)
+    def _tighten(self, x: Ball) -> Ball:
+        limit = self._part.reach << self._bits.fraction
+        if self.fit(x).mag <= 4 * limit:
+            return x
+        self.operations += 14
+        return Ball(4 * limit, x.err) if 2 * x.err <= limit else x
+
+    def _coordinate(self, k: int) -> Ball:
+        residuals = self._part.layer.residual
+        residual = self._constant(residuals[self._part.query][k] if residuals else Fraction(0))
         spare = self._bits.product + self._bits.quotient - self._bits.fraction
-        averages = total(self._average(head, k) for head in heads)
-        return total([self._constant(residual), self._shift(averages, spare)])
+        averages = total(self._average(head, k) for head in self._part.heads)
+        return self._tighten(total([residual, self._shift(averages, spare)]))
 
     def _formula(self, formula: Formula) -> Ball:
         match formula:
@@ -172,7 +150,7 @@ class Run:
         ]
 
     def numerator(self) -> Ball:
-        post = self._layer.post
+        post = self._part.layer.post
         if isinstance(post, RationalPost):
             return self._formula(post.numerator)
         z = self._head_sum
@@ -181,7 +159,7 @@ class Run:
         return z[0]
 
     def denominator(self) -> Ball:
-        post = self._layer.post
+        post = self._part.layer.post
         return (
             self._formula(post.denominator) if isinstance(post, RationalPost) else self._constant(Fraction(1))
         )

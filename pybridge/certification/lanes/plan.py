@@ -1,12 +1,12 @@
 """Chooses the size of a block and the fewest bits that settle every sign."""
 
-from collections.abc import Callable
-from dataclasses import astuple, dataclass
-from itertools import product
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import chain, product
 
-from pybridge.certification.lanes.bounds import Precision, Run, head_bounds
-from pybridge.certification.lanes.weights import spread_bits
-from pybridge.layer.model import Layer, SoftmaxHead
+from pybridge.certification.lanes.bounds import Precision, Run, Slice
+from pybridge.certification.lanes.heads import head_sizes, spread_bits
+from pybridge.layer.model import Layer, SoftmaxHead, Vector
 
 MAX_LANE_BITS = 8192
 MAX_BLOCKS = 2**12
@@ -20,7 +20,16 @@ _BYTES_WORTH_NARROWING = 50 * 2**20
 _DEEPEST = 16
 _FIRST_BITS = 32
 
-# The terms that the kernel keeps, as measured: for each operation on the lanes, and each number that it reads.
+# Which precisions to lower together. None lowers `product` without `fraction`, which may not pass it.
+_DROPS = (
+    Precision(1, 1, 1, 1),
+    Precision(0, 0, 1, 1),
+    Precision(1, 1, 0, 0),
+    Precision(0, 0, 0, 1),
+    Precision(1, 0, 0, 0),
+)
+
+# The terms that the kernel keeps, as measured: for an operation on the lanes, and for a number that it reads.
 _BYTES_PER_OPERATION = 5_000
 _BYTES_PER_VALUE = 16_000
 _BYTES_PER_KEY = 30_000
@@ -38,8 +47,8 @@ class Plan:
 
     lane_bits: int
     depth: int
-    weight_bits: int
     precision: Precision
+    reach: int
     blocks: int
     lane_bytes: int
     """The results of one block's operations on the lanes. The kernel keeps them all."""
@@ -64,56 +73,87 @@ def within_reach(layer: Layer) -> bool:
     return 1 << layer.n <= MAX_BLOCKS << _DEEPEST and _reading_bytes(layer) <= MAX_STEP_BYTES
 
 
-class _Planner:
-    """Tries precisions, for weights of given bits and blocks of a given depth."""
+def _exp_bytes(layer: Layer, bits: int) -> int:
+    """An exponential takes bits/4 steps, each with a power of 32·bits bits."""
+    return 2 * layer.n * sum(isinstance(head, SoftmaxHead) for head in layer.heads) * bits * bits
 
-    def __init__(self, layer: Layer, shortfall: Shortfall, weight_bits: int, depth: int) -> None:
-        self._layer, self._shortfall, self._weight_bits, self._depth = layer, shortfall, weight_bits, depth
-        self._heads = [
-            [head_bounds(head, query, weight_bits, depth) for head in layer.heads] for query in (0, 1)
+
+def _reach(layer: Layer) -> int:
+    def largest(vectors: Iterable[Vector]) -> int:
+        return max(abs(c.numerator) // c.denominator for vector in vectors for c in vector) + 1
+
+    residual = largest(layer.residual) if layer.residual else 0
+    return 2 * (residual + sum(largest(chain.from_iterable(head.values)) for head in layer.heads))
+
+
+class _Planner:
+    """Tries precisions, for blocks of a given depth and weights of at most `weight_bits`."""
+
+    def __init__(self, layer: Layer, shortfall: Shortfall, depth: int, weight_bits: int) -> None:
+        self._layer, self._shortfall, self._depth, self._reach = layer, shortfall, depth, _reach(layer)
+        self._slices = [
+            Slice(
+                layer,
+                query,
+                depth,
+                tuple(head_sizes(h, query, depth, weight_bits) for h in layer.heads),
+                self._reach,
+            )
+            for query in (0, 1)
         ]
 
-    def attempt(self, precision: Precision) -> tuple[Plan, int]:
+    def attempt(self, bits: Precision) -> tuple[Plan, int]:
         """The plan, and the bits that it lacks."""
-        runs = [Run(self._layer, self._heads[query], query, self._depth, precision) for query in (0, 1)]
+        layer, runs = self._layer, [Run(part, bits) for part in self._slices]
         lacking = max(map(self._shortfall, runs))
         lane_bits, operations = max(run.lane_bits for run in runs), max(run.operations for run in runs)
         plan = Plan(
             lane_bits,
             self._depth,
-            self._weight_bits,
-            precision,
-            blocks=1 << self._layer.n - self._depth,
-            lane_bytes=operations * (lane_bits + 1 << self._depth) // 8,
-            step_bytes=operations * _BYTES_PER_OPERATION + _reading_bytes(self._layer),
+            bits,
+            self._reach,
+            blocks=1 << (layer.n - self._depth),
+            lane_bytes=operations * ((lane_bits + 1) << self._depth) // 8,
+            step_bytes=operations * _BYTES_PER_OPERATION
+            + _reading_bytes(layer)
+            + _exp_bytes(layer, bits.weight),
         )
         return plan, lacking
 
-    def _lowered(self, plan: Plan, step: int, drops: tuple[int, int, int]) -> Plan | None:
-        bits = [old - step * drop for old, drop in zip(astuple(plan.precision), drops, strict=True)]
-        if min(bits) < 1:
-            return None
-        lowered, lacking = self.attempt(Precision(*bits))
-        return None if lacking else lowered
-
-    def narrowed(self, plan: Plan) -> Plan:
-        """Take bits from the three precisions, for as long as enough are left."""
-        for step, drops in product((8, 4, 2, 1), ((1, 1, 1), (1, 0, 1), (0, 1, 0), (1, 0, 0))):
-            while lowered := self._lowered(plan, step, drops):
-                plan = lowered
+    def narrowed(self, plan: Plan, fewest_weight_bits: int) -> Plan:
+        """Take bits from the precisions, for as long as enough are left."""
+        steps = [1 << k for k in reversed(range(plan.precision.fraction.bit_length() - 2))]
+        for step, drops in product(steps, _DROPS):
+            while True:
+                bits = Precision(
+                    *(old - step * drop for old, drop in zip(plan.precision, drops, strict=True))
+                )
+                if min(bits) < 1 or bits.weight < fewest_weight_bits:
+                    break
+                narrower, lacking = self.attempt(bits)
+                if lacking:
+                    break
+                plan = narrower
         return plan
 
 
 def _plan_at(layer: Layer, shortfall: Shortfall, spread: int, depth: int) -> Plan | None:
+    # With fewer bits, the rounding of the weights could swallow a denominator.
+    fewest_weight_bits = spread + layer.n.bit_length() + 3
     bits = _FIRST_BITS
     while 2 * (bits + spread) <= MAX_LANE_BITS:
-        planner = _Planner(layer, shortfall, bits + 2 * spread + 8, depth)
-        plan, lacking = planner.attempt(Precision(bits, bits + spread, bits + 4))
+        precision = Precision(fewest_weight_bits + spread + bits, spread + bits, bits + 4, bits)
+        planner = _Planner(layer, shortfall, depth, precision.weight)
+        plan, lacking = planner.attempt(precision)
         if plan.step_bytes > MAX_STEP_BYTES:
             return None
         if not lacking:
             # A few lanes cost the kernel the same at any width.
-            return planner.narrowed(plan) if plan.lane_bytes > _BYTES_WORTH_NARROWING else plan
+            return (
+                planner.narrowed(plan, fewest_weight_bits)
+                if plan.lane_bytes > _BYTES_WORTH_NARROWING
+                else plan
+            )
         bits += min(lacking + 2, bits)
     return None
 

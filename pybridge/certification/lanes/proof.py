@@ -34,10 +34,11 @@ def _plan_definition(plan: Plan) -> str:
     return (
         "def lanePlan : Lanes.Plan where\n"
         f"  grid := {{ bits := {plan.lane_bits}, depth := {plan.depth} }}\n"
-        f"  weightBits := {plan.weight_bits}\n"
+        f"  weightBits := {bits.weight}\n"
         f"  quotientBits := {bits.quotient}\n"
         f"  fractionBits := {bits.fraction}\n"
-        f"  spareBits := {bits.product - bits.fraction}"
+        f"  spareBits := {bits.product - bits.fraction}\n"
+        f"  reach := {plan.reach:#x}"
     )
 
 
