@@ -49,6 +49,7 @@ class Extraction:
     layer: Layer
     squash: str | None
     """A final sigmoid, softmax or tanh that the layer leaves out."""
+    notes: tuple[str, ...]
 
 
 def _trace(
@@ -136,16 +137,23 @@ def _explained(obstacle: Obstacle, trace: Trace) -> InvalidInput:
 def extract(module: torch.nn.Module, convention: Convention, n: int, *, widened: bool) -> Extraction:
     interpreter, outputs = _trace(module, convention, n, widened)
     serials, squash = _unsquashed(interpreter, outputs)
+    notes = [f"the final {squash} is left out: the layer computes the logit under it"] if squash else []
+    if n == len(outputs) == 2 and convention.position is None:
+        notes.append(
+            "the two outputs were read as two classes; if they are the two positions, choose position -1"
+        )
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _DEEP_ENOUGH))
     try:
         logit = _logit(interpreter, serials)
         try:
-            return Extraction(build_layer(interpreter.algebra, logit), squash)
+            layer = build_layer(interpreter.algebra, logit)
         except Obstacle:
             if n != 2:
                 raise
-            return Extraction(build_layer(interpreter.algebra, _tabulated(interpreter, serials)), squash)
+            layer = build_layer(interpreter.algebra, _tabulated(interpreter, serials))
+            notes.append("the layer has the module's four outputs, but not its heads or its read-out")
+        return Extraction(layer, squash, tuple(notes))
     except Obstacle as obstacle:
         raise _explained(obstacle, interpreter.trace) from None
     finally:

@@ -65,9 +65,7 @@ def run_import(
             )
         if widen:
             notes.append("the module's casts to lower precision were run in float64")
-        if found.squash:
-            notes.append(f"the final {found.squash} is left out: the layer computes the logit under it")
-        return Imported(layer, comparison, tuple(notes))
+        return Imported(layer, comparison, (*notes, *found.notes))
 
     try:
         return attempt(widen=False)

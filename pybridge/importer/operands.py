@@ -92,10 +92,20 @@ def _affine(named: Named, product: torch.Tensor) -> torch.Tensor:
     return scaled.add(named["self"], alpha=named["beta"]) if named["beta"] else scaled
 
 
+def _complex_product(named: Named) -> torch.Tensor | None:
+    """Rotary positions are often written as a product of complex numbers."""
+    factors = named["self"], named["other"]
+    if not all(torch.is_tensor(factor) and factor.is_complex() for factor in factors):
+        return None
+    (a, b), (c, d) = (torch.view_as_real(factor).unbind(-1) for factor in factors)
+    return torch.view_as_complex(torch.stack([a * c - b * d, a * d + b * c], dim=-1))
+
+
 _REWRITES: dict[str, Callable[[Named], Any]] = {
     "addmm": lambda a: _affine(a, a["mat1"] @ a["mat2"]),
     "baddbmm": lambda a: _affine(a, a["batch1"] @ a["batch2"]),
     "addmv": lambda a: _affine(a, a["mat"] @ a["vec"]),
+    "mul": _complex_product,
     "mv": lambda a: (a["self"] @ a["vec"][:, None])[:, 0],
     "dot": lambda a: (a["self"] * a["tensor"]).sum(),
     "addcmul": lambda a: a["self"] + a["value"] * a["tensor1"] * a["tensor2"],
@@ -122,7 +132,7 @@ def rewrite(func: Any, name: str, named: Named, args: Sequence[Any], kwargs: Nam
     """The operation's result, computed by simpler ones; or None if it is to be taken as it is."""
     if name in _REWRITES:
         result = _REWRITES[name](named)
-        return args[0].copy_(result) if func._schema.is_mutable else result
+        return args[0].copy_(result) if func._schema.is_mutable and result is not None else result
     result = func.decompose(*args, **kwargs)
     return None if result is NotImplemented else result
 

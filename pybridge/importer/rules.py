@@ -12,6 +12,10 @@ Forms = Mapping[str, Form]
 NOT_ONE_POSITION = "takes scores that are not functions of the last bit and one other"
 
 
+_NEGLIGIBLE_GUARD = 1e-9
+"""A softmax's denominator may have this much added against division by zero. The comparison judges it."""
+
+
 def _constant(algebra: Algebra, form: Form) -> float:
     value = algebra.value(form)
     if value is None:
@@ -20,7 +24,13 @@ def _constant(algebra: Algebra, form: Form) -> float:
 
 
 def _divide(algebra: Algebra, above: Form, below: Form) -> Form:
-    if len(below.keys) > 1 and len({term.shift for term in algebra.terms(below) or ()}) > 1:
+    shifts = {term.shift for term in algebra.terms(below) or ()}
+    guard = algebra.value(below.where(below.keys < algebra.n))
+    if len(shifts) == 2 and guard:
+        if abs(guard) > _NEGLIGIBLE_GUARD:
+            raise Obstacle(f"adds {guard:g} to the denominator of a softmax whose scores have been shifted")
+        return _divide(algebra, above, below.where(below.keys >= algebra.n))
+    if len(shifts) > 1:
         raise Obstacle(NOT_ONE_POSITION)
     return algebra.multiply(above, algebra.reciprocal(below))
 

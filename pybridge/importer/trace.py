@@ -79,6 +79,10 @@ class Recorder(Watcher):  # type: ignore[no-untyped-call]
 
     def shadow(self, tensor: torch.Tensor) -> torch.Tensor:
         """The serial numbers of a tensor's elements. A storage not seen before holds constants."""
+        if tensor.is_complex():
+            raise InvalidInput(
+                f"{self._label} ({_caller()}) is applied to complex numbers, which may only be multiplied"
+            )
         storage = tensor.untyped_storage()
         if storage._cdata not in self._shadows:
             whole = tensor.as_strided((storage.nbytes() // tensor.element_size(),), (1,), 0)
@@ -103,9 +107,7 @@ class Recorder(Watcher):  # type: ignore[no-untyped-call]
             raise InvalidInput(f"the forward pass is past the limit of {MAX_TRACED_NUMBERS:,} numbers")
         place = "" if operands.name == "constant" else _caller()
         trace.steps.append(Step(start, tuple(tensor.shape), operands, self._label, place))
-        real = tensor.detach()
-        real = torch.full(real.shape, torch.nan) if real.is_complex() else real
-        trace.values.append(np.array(real.double().numpy()).ravel())
+        trace.values.append(np.array(tensor.detach().real.double().numpy()).ravel())
         return torch.arange(start, trace.size).reshape(tensor.shape)
 
     def _write(self, tensor: torch.Tensor, serials: torch.Tensor) -> None:

@@ -86,6 +86,11 @@ def rotary(t):
     return torch.stack([a * angle.cos() - b * angle.sin(), a * angle.sin() + b * angle.cos()], -1)
 
 
+def complex_rotary(t):
+    turns = torch.polar(torch.ones(t.shape[2]), torch.arange(t.shape[2]).float())
+    return torch.view_as_real(torch.view_as_complex(t.float().contiguous()) * turns).type_as(t)
+
+
 def sinusoidal(m, x):
     table = torch.zeros(x.shape[1], D)
     angle = torch.arange(x.shape[1])[:, None] * torch.exp(-torch.arange(0, D, 2) / D)
@@ -96,9 +101,9 @@ def sinusoidal(m, x):
     return h
 
 
-def stable_softmax(s):
+def stable_softmax(s, guard=0):
     e = (s - s.max(-1, keepdim=True).values).exp()
-    return e / e.sum(-1, keepdim=True)
+    return e / (e.sum(-1, keepdim=True) + guard)
 
 
 def masked_after_exp(s):
@@ -179,6 +184,9 @@ ACCEPTED = {
     "rms before": {"embed": lambda m, x: F.rms_norm(m.token(x) + m.place, (D,))},
     "convolution before": {"embed": lambda m, x: m.conv((m.token(x) + m.place).mT).mT},
     "rotary": {"mix": lambda m, h: attend(m, h, turn=rotary)},
+    "complex rotary": {"mix": lambda m, h: attend(m, h, turn=complex_rotary)},
+    "guarded softmax": weighing(lambda s: stable_softmax(s, 1e-12)),
+    "token by index": {"embed": lambda m, x: F.embedding(F.pad(x, (0, 1), value=2), m.qkv.weight)},
     "alibi": weighing(lambda s: (s - 0.5 * distance(s).abs()).softmax(-1)),
     "relative": {"mix": lambda m, h: attend(m, h, lambda s: (s + m.relative[distance(s)]).softmax(-1))},
     "cold": weighing(lambda s: (s / 1e-3).softmax(-1)),
@@ -246,6 +254,7 @@ REFUSED = {
     "squared relu": (activation(lambda z: z.relu() ** 2), "also has ReLU"),
     "threshold": (reading(lambda m, z: (m.out(z) > 0).to(z.dtype)), "gt"),
     "two layers": ({"mix": lambda m, h: attend(m, attend(m, h))}, "second attention layer"),
+    "large guard": (weighing(lambda s: stable_softmax(s, 1e-3)), "adds 0.001"),
     "pooled": ({"pick": lambda m, h: h.mean(1)}, "pooled over positions"),
     "first bit asks": ({"pick": lambda m, h: h[:, 0]}, "query is not at the last position"),
     "keys of neighbours": ({"embed": lambda m, x: m.wide(m.token(x).mT).mT}, "several positions"),
