@@ -131,7 +131,7 @@ def bound_network(
         found = relu_bound(n, heads, width, depth, margin, target)
     answer = Bound(
         verdict=_verdict(found.possible),
-        message=found.lines[0],
+        message=found.lines[0].removeprefix("Impossible: ").removesuffix("."),
         possible=found.possible,
         details=found.lines[1:],
     )

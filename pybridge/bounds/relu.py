@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
+from pybridge.bounds.shape import require_between
 from pybridge.errors import InvalidInput
 from pybridge.goals.goal import Goal
 from pybridge.layer.numbers import NumberReader, number_text, within_limit
@@ -17,15 +18,6 @@ MAX_RELU_COUNT = 10**18
 _PARITY = Target("parity")
 _SHOWN_DIGITS = 15
 _SHOWN_MARGIN_CHARACTERS = 40
-
-
-def _require_count(value: object, least: int, place: str) -> None:
-    if not isinstance(value, int) or isinstance(value, bool):
-        raise InvalidInput(f"expected a whole number, found {value!r}", place)
-    if value < least:
-        raise InvalidInput(f"must be at least {least}", place)
-    if value > MAX_RELU_COUNT:
-        raise InvalidInput(f"is past the limit of {MAX_RELU_COUNT:,}", place)
 
 
 def _exact_margin(margin: object) -> Fraction:
@@ -165,10 +157,10 @@ def relu_bound(
     >>> print(relu_bound(16, 4, 32, 1, "0.01").lines[0].split(". ")[0])
     Theorem 2 rules nothing out here: its inequality holds, with a factor of 324 to spare
     """
-    _require_count(n, 1, "n")
-    _require_count(heads, 0, "heads")
-    _require_count(width, 1, "width")
-    _require_count(depth, 1, "depth")
+    require_between(n, 1, MAX_RELU_COUNT, "n")
+    require_between(heads, 0, MAX_RELU_COUNT, "heads")
+    require_between(width, 1, MAX_RELU_COUNT, "width")
+    require_between(depth, 1, MAX_RELU_COUNT, "depth")
     bound = _Inequality(n, heads, width, depth, _exact_margin(margin))
     if not _is_parity(target, n):
         name = "this table" if target.table else f'"{target.name}"'

@@ -8,6 +8,8 @@ starts, to a hinge loss. A fit counts only once it is rounded to integers and ha
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations_with_replacement, islice
+from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,6 +37,25 @@ def _head_lists(heads: int, degree: int, count: int) -> list[tuple[int, ...]]:
     return list(islice(chain(alone, mixed), count))
 
 
+class _Size(NamedTuple):
+    sides: int
+    """One for a polynomial read-out, two for a quotient."""
+
+    summands: int
+
+
+def _sizes(shape: Shape) -> list[_Size]:
+    """The families to try, smallest first: a small witness is quick to check, and makes a small layer."""
+    terms = sum(comb(shape.n - 1, k) for k in range(shape.degree + 1))
+    # More coefficients than inputs add cost and little else.
+    enough = max(2, -(-(1 << shape.n - 1) // terms))
+    most = min(enough, MAX_SEARCH_SUMMANDS, comb(shape.heads + shape.degree - 1, shape.degree))
+    counts = sorted({most, *(count for count in (2, enough // 2) if 2 <= count < most)})
+    sizes = [_Size(sides, count) for count in counts for sides in ((1,) if shape.polynomial else (1, 2))]
+    # One summand on one side is the threshold degree's question, which has been answered.
+    return [size for size in sizes if size != (1, 1)]
+
+
 @dataclass(frozen=True)
 class _Point:
     """Logarithms of the weights by head, position and bit; coefficients by side, summand and monomial."""
@@ -51,20 +72,18 @@ class _Point:
 
 
 class _Fit:
-    """The family of read-outs for a slice, with one side (a polynomial) or two (a quotient)."""
+    """A family of read-outs for a slice."""
 
-    def __init__(self, labels: Labels, last: int, shape: Shape, sides: int, deadline: Deadline) -> None:
-        size, n = len(labels), shape.n
+    def __init__(self, labels: Labels, last: int, shape: Shape, size: _Size, deadline: Deadline) -> None:
+        (sides, count), inputs, n = size, len(labels), shape.n
         self.labels, self.last, self.sides, self.deadline = labels, last, sides, deadline
         self.signs = np.where(labels, 1.0, -1.0)
-        self.masks, self.monomials = monomials(size, shape.degree)
-        # More coefficients than inputs add cost and little else.
-        count = min(MAX_SEARCH_SUMMANDS, max(2, -(-size // len(self.masks))))
+        self.masks, self.monomials = monomials(inputs, shape.degree)
         self.heads = min(shape.heads, count)
         self.lists = _head_lists(self.heads, shape.degree, count)
         self.powers = np.array([[chosen.count(j) for j in range(self.heads)] for chosen in self.lists])
-        bits = (np.arange(size) + last * size)[:, None] >> np.arange(n) & 1
-        self.present = np.stack([1 - bits, bits], axis=2).reshape(size, 2 * n).astype(np.float64)
+        bits = (np.arange(inputs) + last * inputs)[:, None] >> np.arange(n) & 1
+        self.present = np.stack([1 - bits, bits], axis=2).reshape(inputs, 2 * n).astype(np.float64)
 
     def starts(self) -> int:
         unknowns = self.sides * len(self.lists) * len(self.masks) + self.heads * self.present.shape[1]
@@ -157,10 +176,8 @@ class _Fit:
 
 def search_slice(labels: Labels, last: int, shape: Shape, deadline: Deadline) -> Quotient | None:
     """A design of this shape for the slice, if the search finds one. None proves nothing."""
-    for sides in (1,) if shape.polynomial else (1, 2):
-        if sides == 1 and shape.heads == 1:
-            continue  # That is the threshold degree's question, and it has been answered.
-        fit, rng = _Fit(labels, last, shape, sides, deadline), np.random.default_rng(sides)
+    for size in _sizes(shape):
+        fit, rng = _Fit(labels, last, shape, size, deadline), np.random.default_rng(size)
         for _ in range(fit.starts()):
             point = fit.descend(fit.start(rng), free_weights=True)
             if point is not None and (quotient := fit.rounded(point)):

@@ -8,7 +8,8 @@ MAX_BOUND_BITS = 10_000
 MAX_BOUND_COUNT = 10**18
 
 
-def _require_between(value: object, least: int, most: int, place: str) -> None:
+def require_between(value: object, least: int, most: int, place: str) -> None:
+    """Refuse anything but a whole number in this range."""
     if not isinstance(value, int) or isinstance(value, bool):
         raise InvalidInput(f"expected a whole number, found {value!r}", place)
     if value < least:
@@ -30,9 +31,9 @@ class Shape:
     polynomial: bool = False
 
     def __post_init__(self) -> None:
-        _require_between(self.n, 1, MAX_BOUND_BITS, "n")
-        _require_between(self.heads, 0, MAX_BOUND_COUNT, "heads")
-        _require_between(self.degree, 0, MAX_BOUND_COUNT, "degree")
+        require_between(self.n, 1, MAX_BOUND_BITS, "n")
+        require_between(self.heads, 0, MAX_BOUND_COUNT, "heads")
+        require_between(self.degree, 0, MAX_BOUND_COUNT, "degree")
 
     @property
     def denominator_degree(self) -> int:

@@ -19,9 +19,7 @@ Levels: TypeAlias = tuple[bool, ...]
 
 def checked_target(target: Target | str, n: int) -> Target:
     """The target, if it fits n bits and is within the limits."""
-    if isinstance(target, Target):
-        target = target.name if target.table is None else f"table:{target.table}"
-    if not isinstance(target, str):
+    if not isinstance(target, Target | str):
         raise InvalidInput(f"expected a name or a Target, found {type(target).__name__}", "target")
     try:
         parsed = parse_target(target, n)

@@ -81,11 +81,11 @@ def test_without_a_toolchain_it_exits_4(capsys, monkeypatch, tmp_path):
 
 
 def test_the_report_sets_the_papers_bound_beside_the_exact_one(capsys):
-    assert main("bound --n 12 --heads 2 --degree 2 --no-lean".split()) == 0
+    assert main(["bound", "--n", "12", "--heads", "2", "--degree", "2", "--no-lean"]) == 0
     report = capsys.readouterr().out
     assert "2hp ≥ 11" in report and "hp ≥ n/4 = 3" in report and "does not rule this shape out" in report
     assert "99.414%, wrong on 24 of the 4,096 inputs" in report
-    main("bound --n 12 --heads 0 --degree 2 --no-lean".split())
+    main(["bound", "--n", "12", "--heads", "0", "--degree", "2", "--no-lean"])
     assert "the layer is constant" in capsys.readouterr().out
 
 

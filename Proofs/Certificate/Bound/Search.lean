@@ -12,6 +12,8 @@ and compares signs. Gluing then supplies the values and the read-out.
 
 namespace Proofs.Bound
 
+noncomputable section
+
 open Lean.Grind
 
 variable {K : Type} [OrderedField K] {m h p q k bits : Nat}
@@ -146,5 +148,7 @@ theorem PossibleWithWeights.of_search (heads : List Nat) (P₀ Q₀ P₁ Q₁ : 
   let ⟨d, V, u, works⟩ := selective.exists_layer shape.1 shape.2
     (Bool.forall_bool.mpr ⟨checkQuotient_sound zero, checkQuotient_sound one⟩)
   ⟨d, _, V, u, selective.positive, works⟩
+
+end
 
 end Proofs.Bound

@@ -13,6 +13,8 @@ finds one of two witnesses for a Boolean function `g`, and each is checked here 
 
 namespace Proofs.Bound
 
+noncomputable section
+
 open Lean.Grind
 
 variable {K : Type} [OrderedField K] {m k : Nat}
@@ -24,16 +26,13 @@ inductive Table where
 
 namespace Table
 
+-- The three functions that run most often use recursors, which the kernel unfolds fastest.
+
 /-- The entry of a table on no bits. -/
-def value : Table → Int
-  | leaf c => c
-  | node .. => 0
+def value (t : Table) : Int := t.rec (fun c => c) fun _ _ _ _ => 0
 
 /-- The half in which the first bit is `b`. -/
-def half : Table → Bool → Table
-  | leaf c, _ => leaf c
-  | node zero _, false => zero
-  | node _ one, true => one
+def half (t : Table) (b : Bool) : Table := t.rec leaf fun zero one _ _ => b.rec zero one
 
 /-- The entry for an input. -/
 def get : {m : Nat} → Table → Cube m → Int
@@ -41,9 +40,9 @@ def get : {m : Nat} → Table → Cube m → Int
   | _ + 1, t, x => get (t.half (x 0)) x.tail
 
 /-- Two tables combined entry by entry. -/
-def zip (f : Int → Int → Int) : Nat → Table → Table → Table
-  | 0, s, t => leaf (f s.value t.value)
-  | m + 1, s, t => node (zip f m (s.half false) (t.half false)) (zip f m (s.half true) (t.half true))
+def zip (f : Int → Int → Int) (m : Nat) : Table → Table → Table :=
+  m.rec (fun s t => leaf (f s.value t.value))
+    fun _ rest s t => node (rest (s.half false) (t.half false)) (rest (s.half true) (t.half true))
 
 /-- Whether every entry passes a test, which also sees the input's index and its number of ones. -/
 def all : Nat → Table → (Int → Nat → Nat → Bool) → Bool
@@ -199,5 +198,7 @@ theorem checkObstacle_sound {bits : Nat} {a : Bool} {ψ : Table} (checked : chec
     · exact Std.le_of_lt (positive x zero)) y (positive y nonzero)
   rw [ψ.cubeSum_eq_zero_of_orthogonal orth degree, cubeSum_eq_zero fun _ => rfl] at above
   grind
+
+end
 
 end Proofs.Bound
