@@ -1,6 +1,8 @@
-"""The tutorial, from training to a stored certificate."""
+"""The tutorial's commands, as its page has them, from training to a certificate and a counterexample."""
 
-import json
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,33 +13,18 @@ from pybridge.cli.main import main
 
 pytest.importorskip("torch")
 
-TUTORIAL = Path(__file__).parents[1] / "examples" / "tutorial"
+ROOT = Path(__file__).parents[1]
 
 
-def test_from_training_to_a_certificate(tmp_path, capfd, monkeypatch):
+def test_the_tutorial(tmp_path, capfd, monkeypatch):
+    shutil.copytree(ROOT / "examples" / "tutorial", tmp_path / "examples" / "tutorial")
+    monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    weights, layer = tmp_path / "parity4.pt", tmp_path / "parity4.json"
-    training = subprocess.run(
-        [sys.executable, TUTORIAL / "train.py", weights], capture_output=True, text=True
-    )
-    assert training.stdout == "correct on 16 of 16 inputs\n"
-
-    def run(*words):
-        assert main([*map(str, words), "--json"]) == 0
-        return json.loads(capfd.readouterr().out)
-
-    run(
-        "import",
-        f"{TUTORIAL}/model.py:Model",
-        "--weights",
-        weights,
-        "--n",
-        4,
-        "--target",
-        "parity",
-        "-o",
-        layer,
-    )
-    certified = run("certify", layer, "--out", tmp_path / "certificates")
-    assert certified["verdict"] == "proved"
-    assert run("check", certified["certificate"], "--layer", layer, "--claim", "computes")["accepted"]
+    codes = []
+    for line in re.findall(r"^\$ (.*)", (ROOT / "docs" / "tutorial.md").read_text("utf-8"), re.MULTILINE):
+        program, *words = shlex.split(line)
+        codes.append(subprocess.call([sys.executable, *words]) if program == "python" else main(words))
+    out = capfd.readouterr().out
+    assert codes == [0, 0, 0, 0, 0, 0, 1]
+    for line in ("correct on 16 of 16", "parity4.json: proved", "lean: accepted", "early.json: refuted"):
+        assert line in out
