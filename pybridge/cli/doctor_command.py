@@ -7,7 +7,7 @@ from typing import Any
 
 from pybridge.cli.common import announce, print_json
 from pybridge.errors import LeanUnavailable
-from pybridge.lean.library import build_library, is_built, modules_of, open_library
+from pybridge.lean.library import all_modules, build_library, is_built, modules_of, open_library
 from pybridge.lean.memory import process_count
 from pybridge.lean.places import cache_root, source_root
 from pybridge.lean.toolchain import find_toolchain
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _lean_state(arguments: argparse.Namespace) -> dict[str, Any]:
     toolchain = find_toolchain(announce, install=not arguments.no_install)
-    library = build_library(modules_of("Proofs"), announce) if arguments.build else open_library(toolchain)
+    library = build_library(all_modules(), announce) if arguments.build else open_library(toolchain)
     return {
         "lean": str(toolchain.lean),
         "lake": str(toolchain.lake),

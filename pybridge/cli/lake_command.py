@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 from pybridge.cli.common import announce
-from pybridge.lean.library import build_library, imports_of
+from pybridge.lean.library import build_library, imports_of, open_library
 from pybridge.lean.places import source_root
 from pybridge.lean.toolchain import find_toolchain
 
@@ -28,7 +28,8 @@ def run(arguments: argparse.Namespace) -> int:
     toolchain = find_toolchain(announce)
     if words[:1] not in (["new"], ["init"]) and not any(word.startswith(("-d", "--dir")) for word in words):
         # `lake env lean FILE` builds nothing by itself.
-        library = build_library(_imports_of_files(words) if words[:1] == ["env"] else (), announce)
+        imports = _imports_of_files(words) if words[:1] == ["env"] else []
+        library = build_library(imports, announce) if imports else open_library(toolchain)
         if words and not words[0].startswith("-") and not _in_project():
             words = [f"--dir={library.root}", *words]
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -68,6 +68,11 @@ def modules_of(name: str = "Proofs") -> tuple[str, ...]:
     return tuple(".".join(file.relative_to(root).with_suffix("").parts) for file in files)
 
 
+def all_modules() -> tuple[str, ...]:
+    """The proofs and the judge."""
+    return tuple(module for name in _LIBRARIES for module in modules_of(name))
+
+
 def _sources(modules: Iterable[str]) -> dict[str, bytes]:
     """The text of those modules that are the library's, and of all that they import from it."""
     found: dict[str, bytes] = {}
@@ -96,7 +101,7 @@ def _buildable_root() -> Path:
     source = source_root()
     if not INSTALLED and all(os.access(p, os.W_OK) for p in (source, source / ".lake") if p.exists()):
         return source
-    modules = [module for name in _LIBRARIES for module in modules_of(name)]
+    modules = all_modules()
     root = cache_root() / f"library-{fingerprint(modules)[:16]}"
     for file in [*(source / name for name in _PROJECT_FILES), *(_file(source, m) for m in modules)]:
         copy, content = root / file.relative_to(source), file.read_bytes()
@@ -160,9 +165,9 @@ def is_built(library: Library, modules: Iterable[str]) -> bool:
 def _run_lake(library: Library, modules: Iterable[str], progress: Progress, cancelled: Cancelled) -> None:
     def announce(line: str) -> None:
         if built := _BUILT.search(line):
-            progress(f"building the Lean library, once: [{built[1]}] {built[2]}")
+            progress(f"building the Lean modules that this needs: [{built[1]}] {built[2]}")
 
-    progress("building the Lean library, once")
+    progress("building the Lean modules that this needs")
     command = [str(library.toolchain.lake), "build", "--no-ansi", *(f"+{module}" for module in modules)]
     environment = library.toolchain.environment()
     finished = run_process(command, cwd=library.root, env=environment, on_line=announce, cancelled=cancelled)
@@ -181,9 +186,12 @@ def build_library(
     run only if a stamp shows that a source or a compiled file has changed. Raises `LeanUnavailable`.
     """
     with _PREPARING, _building():
-        library = open_library(find_toolchain(progress, cancelled=cancelled))
+        toolchain = find_toolchain(progress, cancelled=cancelled)
         digests = _deep_digests(_sources(modules))
-        if _fresh(library, digests):
+        # A checkout that was built and then made read-only, as in a sandbox, needs no copy.
+        if _fresh(library := Library(toolchain, source_root()), digests):
+            return library
+        if _fresh(library := open_library(toolchain), digests):
             return library
         with locked(library.root / ".lake" / "pybridge.lock", "building the library", progress, cancelled):
             if not _fresh(library, digests):

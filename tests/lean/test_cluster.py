@@ -1,7 +1,7 @@
 """A real Dask scheduler and two workers, on 127.0.0.1 alone.
 
 By default Dask serves its dashboards on every interface, and finds its own address by routing towards a
-public host. The flags below prevent both, and an audit hook in each process refuses any other address.
+public host. The manual's flags prevent both, and an audit hook in each process refuses any other address.
 """
 
 import json
@@ -49,7 +49,11 @@ from dask.__main__ import main
 main()
 """
 
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+def documented(role):
+    """The manual's command that starts a scheduler or a worker, without the word `dask`."""
+    lines = (ROOT / "docs/many-layers.md").read_text("utf-8").splitlines()
+    return next(line for line in lines if line.startswith(f"dask {role} ")).removeprefix("dask ")
 
 
 @pytest.fixture
@@ -61,7 +65,7 @@ def cluster(tmp_path):
         def start(name, *words):
             (home := tmp_path / name).mkdir()
             env = {**os.environ, "PYTHONPATH": str(ROOT), "STRAYS": str(strays), "TMPDIR": str(home)}
-            command = [sys.executable, "-c", GUARDED_DASK, *words, *LOOPBACK]
+            command = [sys.executable, "-c", GUARDED_DASK, *words]
             log = processes.enter_context((home / "log").open("w"))
             process = processes.enter_context(subprocess.Popen(command, cwd=home, env=env, stderr=log))
             processes.callback(process.kill)
@@ -72,12 +76,14 @@ def cluster(tmp_path):
             assert process.poll() is None, log
             return "Registered to" in log
 
-        scheduler = start("scheduler", "scheduler", "--port", "0", "--scheduler-file", str(contact))
+        words = documented("scheduler").replace("--port 8786", "--port 0").split()
+        scheduler = start("scheduler", *words, "--scheduler-file", str(contact))
         wait_for(
             lambda: scheduler.poll() is not None or (contact.exists() and contact.read_text().endswith("}"))
         )
         address = json.loads(contact.read_text())["address"]
-        workers = {name: start(name, "worker", address, "--no-nanny", "--nthreads", "1") for name in "ab"}
+        words = documented("worker").replace("tcp://127.0.0.1:8786", address).split()
+        workers = {name: start(name, *words) for name in "ab"}
         wait_for(lambda: all(joined(process, name) for name, process in workers.items()))
         yield SimpleNamespace(address=address, scheduler=scheduler, workers=list(workers.values()))
     assert not strays.exists(), strays.read_text()

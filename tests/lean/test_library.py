@@ -55,14 +55,18 @@ def test_lake_runs_only_when_something_that_is_needed_has_changed(checkout, monk
         build_library(["Proofs.Top"])
 
 
-def test_a_read_only_checkout_is_built_in_the_cache(checkout, tmp_path, monkeypatch):
+def test_a_read_only_checkout_is_built_in_the_cache_unless_it_is_built_already(
+    checkout, tmp_path, monkeypatch
+):
+    build_library(["Proofs.Base"])
     access = os.access  # Permissions alone would not stop a test that runs as root.
     monkeypatch.setattr(
         os, "access", lambda path, mode, **rest: path != checkout and access(path, mode, **rest)
     )
     built = build_library(["Proofs.Top"])
     assert built.root.is_relative_to(tmp_path / "cache") and built.compiled_file("Proofs.Top").exists()
-    assert not (checkout / ".lake").exists()
+    assert not list(checkout.rglob("Top.olean"))
+    assert build_library(["Proofs.Base"]).root == checkout
 
 
 def test_the_audit_rejects_each_way_round_the_kernel(checkout, capsys):
