@@ -4,17 +4,30 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 from hypothesis import settings
 
+from pybridge.errors import LeanUnavailable
+from pybridge.lean.toolchain import find_toolchain
+
 ROOT = Path(__file__).resolve().parent.parent
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_toolchain():
+    """A test that moves the cache must still find the Lean that is installed there, and not fetch another."""
+    with pytest.MonkeyPatch.context() as patch:
+        with suppress(LeanUnavailable):
+            patch.setenv("PYBRIDGE_LEAN", str(find_toolchain(install=False).root))
+        yield
 
 
 class CommandLine:

@@ -38,7 +38,6 @@ def from_wheel(tmp_path_factory):
 
 def test_the_wheel_runs_the_main_job_and_builds_once_into_the_cache(from_wheel, tmp_path):
     env = os.environ | {
-        "PYBRIDGE_LEAN": str(build_library(()).toolchain.root),
         "PYTHONPATH": str(from_wheel),
         "PYTHONDONTWRITEBYTECODE": "1",
         "XDG_CACHE_HOME": str(tmp_path / "cache"),

@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -126,18 +127,19 @@ class _Searcher:
         raise Undecided(f"{exceeded}, before Lean was asked")
 
 
-_IDLE: list[_Searcher] = []
+# By the id of the process that started them: after a fork, two callers must not read each other's answers.
+_IDLE: defaultdict[int, list[_Searcher]] = defaultdict(list)
 
 
 @atexit.register
 def _close_idle() -> None:
-    while _IDLE:
-        _IDLE.pop().close()
+    for searcher in _IDLE.pop(os.getpid(), []):
+        searcher.close()
 
 
 def _take_searcher() -> _Searcher:
     try:
-        while not (searcher := _IDLE.pop()).alive:
+        while not (searcher := _IDLE[os.getpid()].pop()).alive:
             searcher.close()
     except IndexError:
         return _Searcher()
@@ -157,7 +159,7 @@ def _search_one(search: Search, content: Content, site: Site) -> Found:
         return Found(error, 0)
     except OSError as error:
         return Found(Undecided(f"Python's stage could not be run: {error.strerror or error}"), 0)
-    _IDLE.append(searcher)
+    _IDLE[os.getpid()].append(searcher)
     return found
 
 

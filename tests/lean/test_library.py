@@ -26,7 +26,6 @@ def checkout(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "Judge", root / "Judge")
     (root / "Proofs/Base.lean").write_text("theorem base : 1 = 1 := rfl\n")
     (root / "Proofs/Top.lean").write_text("import Proofs.Base\ntheorem top : 1 = 1 := base\n")
-    monkeypatch.setenv("PYBRIDGE_LEAN", str(library.find_toolchain().root))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(places, "_PACKAGE", root / "pybridge")
     return root

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import shutil
 import time
@@ -49,6 +50,10 @@ def run(sources, **options):
     return list(run_layers(attempt, Outcome, sources, RunOptions(**options), job="count"))
 
 
+def verdicts_on(n):
+    return {outcome.verdict for outcome in run([layer_of(n)] * 50, lean=False, jobs=1)}
+
+
 def test_a_bad_layer_never_spoils_its_neighbours(tmp_path):
     kinds = [TRUE, FALSE, REFUSED, CRASH, BUG, NO_GOAL, TRUE]
     outcomes = run([*map(layer_of, kinds), tmp_path / "absent.json"], jobs=1)
@@ -71,6 +76,13 @@ def test_the_time_limit_bounds_pythons_stage():
     slow, after = run([layer_of(ENDLESS), layer_of(TRUE)], lean=False, timeout=2, jobs=1)
     assert slow.verdict == "undecided" and "time ran out" in slow.message
     assert after.verdict == "checked" and after.axioms is None
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_forked_callers_each_get_their_own_answers():
+    assert verdicts_on(TRUE) == {"checked"}
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map(verdicts_on, [TRUE, REFUSED] * 2, chunksize=1) == [{"checked"}, {"invalid"}] * 2
 
 
 def test_a_folder_gives_its_layer_files_in_order(tmp_path):
