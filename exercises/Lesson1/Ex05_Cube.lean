@@ -10,9 +10,9 @@ names. In an editor, "go to definition" shows the source of any name. `#print` d
 `Cube n` is short for `Fin n → Bool`. Positions count from 0, so the paper's `x₁` is our `x 0`.
 `fun i => …` writes a function without naming it.
 
-For an input `x`, `x.ones` counts its ones, `x.last` is its last bit, and `parity x` is `true` if the count is
-odd. (`x.ones` is short for `Cube.ones x`.) Inputs are numbered in binary, first bit lowest: `Cube.ofIndex 3 6`
-is the input of 3 bits with *index* 6, which is 0, 1, 1.
+For an input `x`, `x.ones` counts its ones, `x.last` is its last bit, and `parity x` is `true` if the
+count is odd. (`x.ones` is short for `Cube.ones x`.) Inputs are numbered in binary, first bit lowest:
+`Cube.ofIndex 3 6` is the input of 3 bits with *index* 6, which is 0, 1, 1.
 
 * `decide` proves a statement that Lean can settle by computing, such as `3 < 5` or a `∀` over bits.
 -/

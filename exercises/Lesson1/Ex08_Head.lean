@@ -4,7 +4,8 @@ import Proofs.Attention.Basic
 # An attention head
 
 A head takes a weighted average. Each position `i` offers a *value*, which depends on its own bit `b`. It
-gets a positive *weight*, which depends on `b` and on the last bit `a` of the input (the *query*). The output is
+gets a positive *weight*, which depends on `b` and on the last bit `a` of the input (the *query*). The
+output is
 
     N / D,   where   N = ∑ᵢ weight i a b * value i b   and   D = ∑ᵢ weight i a b,   with b = x i.
 

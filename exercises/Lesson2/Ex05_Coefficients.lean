@@ -41,7 +41,8 @@ end Course
 
 /- exercise
 hints = [
-  "Make a table of the denominator on the four inputs. `#eval head.denominator (Cube.ofIndex 2 1)` checks a row.",
+  """Make a table of the denominator on the four inputs. `#eval head.denominator (Cube.ofIndex \
+  2 1)` checks a row.""",
   "With x₀ = x₁ = 0 it is {{w00}} + 1, which is `c`. Setting x₀ alone adds `c₀ = {{w01}} - {{w00}}`.",
   "`c₁` is found likewise, and `c₀₁` is what is still missing at 1, 1. Write `[⟨c, []⟩, ⟨c₀, [0]⟩, …]`.",
 ]

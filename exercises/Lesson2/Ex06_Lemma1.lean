@@ -57,7 +57,8 @@ end Course
 
 /- exercise
 hints = [
-  "The numerator goes like the denominator. Its function of one bit is `fun b => A.weight i a b * A.value i b k`.",
+  """The numerator goes like the denominator. Its function of one bit is `fun b => A.weight i a \
+  b * A.value i b k`.""",
   "For `lemma1`, `obtain` a polynomial from each of the two theorems above it.",
   "After `refine ⟨N, D, lowN, lowD, ?_⟩` and `intro x`, rewrite with both agreements. `rfl` does the rest.",
 ]

@@ -56,7 +56,8 @@ end Course
 teaches = ["calc"]
 hints = [
   "Split `two_heads` with `constructor`. One half is `mul_pos`, and the other is algebra.",
-  "Multiply each term of `(M/S)² - 3 (M/S) + 2` by `S²`. Every term then has degree 2 in `M` and `S` together.",
+  """Multiply each term of `(M/S)² - 3 (M/S) + 2` by `S²`. Every term then has degree 2 in `M` \
+  and `S` together.""",
   "For `cleared_eq`: `unfold cleared`, split the goal, and use `grind` on each half.",
 ]
 -/

@@ -5,11 +5,13 @@ import Proofs.Attention.Lemma2
 
 **Lemma 2.** With `h` heads and post-processing `P / Q` of degree `p`, a layer is `P̃ / Q̃`, of degree `2hp`.
 
-`S` is a product of `h` quadratics, so `S` and `M` have degree `2h`. Each term of `P̃` is a product of `p` of them.
+`S` is a product of `h` quadratics, so `S` and `M` have degree `2h`. Each term of `P̃` is a product of `p`
+of them.
 
-In the library, `L : Attention K n h d` holds `h` heads and a *residual* vector, chosen by the last bit, that is
-added to their sum. `L.eval x` is the head sum `Y`, `L.S x` is `S`, and `L.tilde p P x` is `P̃`. `L.Positive` says
-that all weights are positive. `L.Tame` rules out one odd case: a residual with no head at all.
+In the library, `L : Attention K n h d` holds `h` heads and a *residual* vector, chosen by the last bit,
+that is added to their sum. `L.eval x` is the head sum `Y`, `L.S x` is `S`, and `L.tilde p P x` is `P̃`.
+`L.Positive` says that all weights are positive. `L.Tame` rules out one odd case: a residual with no head
+at all.
 
 With `hn : 0 < n`, `positive : L.Positive`, `tame : L.Tame` and `low : P.degree ≤ p`, you may use
 
@@ -52,7 +54,8 @@ end Course
 /- exercise
 forbidden = ["Proofs.Attention.exists_rationalFn"]
 hints = [
-  "Rewrite with `Attention.tilde_eq` twice, once with `lowP` and once with `lowQ`. Then `apply mul_div_mul_left`.",
+  """Rewrite with `Attention.tilde_eq` twice, once with `lowP` and once with `lowQ`. Then \
+  `apply mul_div_mul_left`.""",
   "`L.S x ^ p ≠ 0` is left. `pow_pos (Attention.S_pos hn positive x) p` gives `grind` what it needs.",
   "In `lemma2` the witnesses are `L.tilde p P` and `L.tilde p Q`. Each of the three goals is one `exact`.",
 ]

@@ -3,8 +3,8 @@ import Proofs.Cube.PaturiSaks
 /-!
 # The alternating sum
 
-The trick of the last exercise works for any number of bits. Add up a function's values on the even inputs, and
-subtract those on the odd inputs. In the library:
+The trick of the last exercise works for any number of bits. Add up a function's values on the even
+inputs, and subtract those on the odd inputs. In the library:
 
     chi x  :=  if parity x then -1 else 1
     alternatingSum f  :=  cubeSum fun x => chi x * f x

@@ -3,9 +3,9 @@ import Proofs.Cube.PaturiSaks
 /-!
 # Induction on the number of bits
 
-A natural number is `zero`, or the successor `succ m` of another, which is `m + 1`. So `induction n with` has
-these two cases. A cube of `m + 1` bits is two cubes of `m` bits, and that is how `cubeSum` is defined. With no
-bits it is the one value of `f`. Otherwise
+A natural number is `zero`, or the successor `succ m` of another, which is `m + 1`. So `induction n with`
+has these two cases. A cube of `m + 1` bits is two cubes of `m` bits, and that is how `cubeSum` is
+defined. With no bits it is the one value of `f`. Otherwise
 
     cubeSum f = cubeSum (fun x => f (Cube.cons false x)) + cubeSum (fun x => f (Cube.cons true x)).
 

@@ -3,9 +3,9 @@ import Proofs.Cube.PaturiSaks
 /-!
 # Parity makes the sum negative
 
-Suppose that `f` sign-represents parity. On an odd input, `f` is positive and `chi` is -1. On an even input, `f`
-is at most 0 and `chi` is 1. So no term of the alternating sum is positive, and those of odd inputs are negative.
-We need one such input, and so at least one bit.
+Suppose that `f` sign-represents parity. On an odd input, `f` is positive and `chi` is -1. On an even
+input, `f` is at most 0 and `chi` is 1. So no term of the alternating sum is positive, and those of odd
+inputs are negative. We need one such input, and so at least one bit.
 
     chi_mul x c : chi x * c = if parity x then -c else c
     exists_odd : 0 < n → ∃ x : Cube n, parity x = true

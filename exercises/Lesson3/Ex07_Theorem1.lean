@@ -6,9 +6,9 @@ import Proofs.Cube.PaturiSaks
 
 **Theorem 1.** If a layer with `h` heads and post-processing of degree `p` computes parity, then `n ≤ 4hp`.
 
-A `RationalFn` `u` is a pair of polynomials, `u.num` and `u.den`. `u.eval` is their quotient, and `u.degree` is
-the larger of their degrees. `u.DefinedOn Y` says that the denominator is not zero at any `Y x`. In these
-terms, the library states Lemma 2 and the theorem of Paturi and Saks as
+A `RationalFn` `u` is a pair of polynomials, `u.num` and `u.den`. `u.eval` is their quotient, and
+`u.degree` is the larger of their degrees. `u.DefinedOn Y` says that the denominator is not zero at any
+`Y x`. In these terms, the library states Lemma 2 and the theorem of Paturi and Saks as
 
     Attention.exists_rationalFn hn positive tame low defined :
       ∃ R, R.degree ≤ 2 * h * p ∧ R.DefinedOn Cube.point ∧ ∀ x, u.eval (L.eval x) = R.eval x.point
@@ -53,7 +53,8 @@ end Course
 /- exercise
 hints = [
   "`obtain` the rational function `R` from Lemma 2, with its three properties.",
-  "Show `SignRepresents (fun x : Cube n => R.eval x.point) parity` in a `have`: `intro x`, then `simp only [← agrees]`.",
+  """Show `SignRepresents (fun x : Cube n => R.eval x.point) parity` in a `have`: `intro x`, \
+  then `simp only [← agrees]`.""",
   "Paturi and Saks now bound `n`. `unfold RationalFn.degree at` the bound on `R`, and `grind` adds up.",
   "For the consequence, assume that the layer computes parity. Your theorem gives `17 ≤ 4 * (2 * 2)`.",
 ]

@@ -9,8 +9,8 @@ Nobody wants to prove a thousand cases by hand. *Proof by reflection* has three 
 
 The program needs no trust. If it has a bug, step 2 or step 3 fails.
 
-The checker below tries a test on all numbers below `n`. It is defined by recursion on `n`, so its soundness is
-proved by induction on `n`. `simp` turns `(a && b) = true` into `a = true ∧ b = true`.
+The checker below tries a test on all numbers below `n`. It is defined by recursion on `n`, so its
+soundness is proved by induction on `n`. `simp` turns `(a && b) = true` into `a = true ∧ b = true`.
 -/
 
 namespace Course

@@ -8,8 +8,8 @@ Now write a checker for sign-representation. It should go through the truth tabl
 `List.range m` is the list `[0, 1, …, m - 1]`, and `list.all test` is `true` if every item passes the test.
 `a == b` compares two bits, and gives a `Bool`.
 
-Soundness alone is cheap: a checker that always says `false` is sound. So you must also show yours saying `true`.
-Recall from lesson 1:
+Soundness alone is cheap: a checker that always says `false` is sound. So you must also show yours saying
+`true`. Recall from lesson 1:
 
     Cube.index_lt x : x.index < 2 ^ n
     Cube.ofIndex_index x : Cube.ofIndex n x.index = x

@@ -66,7 +66,8 @@ end Course
 /- exercise
 hints = [
   "A constant has degree 0 and a variable 1. A sum takes the `max` of its parts, and a product adds them.",
-  "Three cases of the induction are one `exact` each: `DegreeVia.const`, `DegreeVia.var` and `DegreeVia.mul`.",
+  """Three cases of the induction are one `exact` each: `DegreeVia.const`, `DegreeVia.var` and \
+  `DegreeVia.mul`.""",
   "For a sum, `apply DegreeVia.add`. Then raise each bound: `exact DegreeVia.mono he (by grind [bound])`.",
 ]
 -/

@@ -3,7 +3,8 @@ import Proofs.Numbers.Exp
 /-!
 # Enclosing exp near zero
 
-The library assumes only two laws of the exponential. (It also builds the real numbers, and proves both there.)
+The library assumes only two laws of the exponential. (It also builds the real numbers, and proves both
+there.)
 
     exp_add a b : exp (a + b) = exp a * exp b
     one_add_le_exp a : 1 + a ≤ exp a

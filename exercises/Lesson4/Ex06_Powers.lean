@@ -3,8 +3,9 @@ import Proofs.Numbers.Exp
 /-!
 # Enclosing exp anywhere
 
-The bound `1 + t ≤ exp t` is good only for a small `t`. So cut `a` into `m` small steps `t = a / m`. By the first
-law, `exp a` is the `m`-th power of `exp t`. This is compound interest, and it comes as close as you like.
+The bound `1 + t ≤ exp t` is good only for a small `t`. So cut `a` into `m` small steps `t = a / m`. By
+the first law, `exp a` is the `m`-th power of `exp t`. This is compound interest, and it comes as close as
+you like.
 
 Where a natural number `m` stands among elements of `K`, Lean converts it, and prints it as `↑m`.
 

@@ -3,14 +3,15 @@ import Proofs.Numbers.Exp
 /-!
 # A checker for exp
 
-Now put the lesson together. To show `c ≤ exp a`, it is enough that `c ≤ (1 + a / m) ^ m` for some `m`. With the
-denominators cleared, that is a comparison of natural numbers, which the kernel does very fast.
+Now put the lesson together. To show `c ≤ exp a`, it is enough that `c ≤ (1 + a / m) ^ m` for some `m`.
+With the denominators cleared, that is a comparison of natural numbers, which the kernel does very fast.
 
-The number `m` is a *witness*. It appears in the proof but not in the statement, so it does not matter where it
-came from: a guess, or a Python program. A bad witness can only make the check fail. `pybridge` works like this.
+The number `m` is a *witness*. It appears in the proof but not in the statement, so it does not matter
+where it came from: a guess, or a Python program. A bad witness can only make the check fail. `pybridge`
+works like this.
 
-The algebra is given, in `enough`. It moves between `Nat` and `K` with facts from Lean and the library that you
-need not remember.
+The algebra is given, in `enough`. It moves between `Nat` and `K` with facts from Lean and the library
+that you need not remember.
 -/
 
 namespace Course

@@ -3,8 +3,9 @@ import Proofs.Certificate.Data.Reader
 /-!
 # From a model to data
 
-This lesson follows a model from its weights to a theorem. `pybridge import` turns a PyTorch module into a *layer
-file*, a JSON file that holds each weight exactly. The files of this lesson are in your folder `layers`.
+This lesson follows a model from its weights to a theorem. `pybridge import` turns a PyTorch module into a
+*layer file*, a JSON file that holds each weight exactly. The files of this lesson are in your folder
+`layers`.
 
 A *certificate* is a Lean file that copies such a file into a value of type `LayerData`, and proves a theorem
 about it. `data% "…"` and `formula% "…"` read numbers and polynomials from text. `z1` is the head sum's first

@@ -9,9 +9,9 @@ in floating point suggests that it is right. `pybridge certify` proves it, with 
 
     Computes layer target margin
 
-says that the layer has no pole, that it sign-represents the target, and that its output stays at least `margin`
-away from 0 on every input. The checker encloses each exponential, as you did in lesson 4, and carries the
-enclosures through the layer. In your course folder, run
+says that the layer has no pole, that it sign-represents the target, and that its output stays at least
+`margin` away from 0 on every input. The checker encloses each exponential, as you did in lesson 4, and
+carries the enclosures through the layer. In your course folder, run
 
     pybridge certify layers/linear_parity4.json
 
@@ -23,9 +23,9 @@ open Proofs
 
 {{layer}}
 
--- The witnesses: 140 bits of precision, and how to walk through the inputs. None of this needs trust.
+-- The witnesses: 48 bits of precision, and how to walk through the inputs. None of this needs trust.
 noncomputable def walk : Sign.Walk where
-  precision := 140
+  precision := 48
   models := [0, 1, 2, 3]
   coding := .byOnes 0b01010
   parts := 1
@@ -61,6 +61,7 @@ end Course
 /- exercise
 hints = [
   "`pybridge certify` prints bounds on the margin. Round the lower one down.",
-  "Split the goal. The first half is `decide`. For the second, `apply by_checker`, and let the kernel run it.",
+  """Split the goal. The first half is `decide`. For the second, `apply by_checker`, and let \
+  the kernel run it.""",
 ]
 -/

@@ -3,8 +3,8 @@ import Proofs.Certificate.Sign.Statement
 /-!
 # What a margin is good for
 
-The theorem is about exact arithmetic, but a computer runs the model with rounding. The margin bridges the gap.
-It is the paper's Definition 5, with the threshold `τ` at 0:
+The theorem is about exact arithmetic, but a computer runs the model with rounding. The margin bridges the
+gap. It is the paper's Definition 5, with the threshold `τ` at 0:
 
     Represents τ γ f g  :=  ∀ x, (g x = true → τ + γ ≤ f x) ∧ (g x = false → f x ≤ τ - γ)
 

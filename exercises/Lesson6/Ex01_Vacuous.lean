@@ -38,8 +38,9 @@ theorem no_such_head {n : Nat} : ¬∃ A : WeightedHead Rat (n + 1) 1, A.Positiv
   -- end
 
 /-!
-The cure is to ask for an example that meets the hypotheses, as the library gives in `Proofs/Examples`. Show that
-`Positive`, which the real theorems assume, can be met. `⟨weight, value⟩` makes a head from two functions.
+The cure is to ask for an example that meets the hypotheses, as the library gives in `Proofs/Examples`.
+Show that `Positive`, which the real theorems assume, can be met. `⟨weight, value⟩` makes a head from two
+functions.
 -/
 
 theorem some_positive_head {n : Nat} : ∃ A : WeightedHead Rat n 1, A.Positive := by

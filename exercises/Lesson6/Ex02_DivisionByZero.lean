@@ -15,7 +15,8 @@ open Proofs
 
 def gap (x : Cube 2) : Rat := (bit (x 0) - bit (x 1)) ^ 2
 
-theorem quotient_computes_xor : ∀ t < 4, 0 < 1 / gap (Cube.ofIndex 2 t) ↔ parity (Cube.ofIndex 2 t) = true := by
+theorem quotient_computes_xor :
+    ∀ t < 4, 0 < 1 / gap (Cube.ofIndex 2 t) ↔ parity (Cube.ofIndex 2 t) = true := by
   decide +kernel
 
 /-! **Your turn.** Show an input on which the denominator is zero. -/
@@ -26,8 +27,8 @@ theorem pole : ∃ x, gap x = 0 := by
   -- end
 
 /-!
-Now mend the quotient, by subtracting a constant from its denominator. The honest statement says that there is no
-pole. That is why `Computes` has the part `NoPole`, and Theorem 1 the hypothesis `DefinedOn`.
+Now mend the quotient, by subtracting a constant from its denominator. The honest statement says that
+there is no pole. That is why `Computes` has the part `NoPole`, and Theorem 1 the hypothesis `DefinedOn`.
 -/
 
 def shift : Rat :=
@@ -46,6 +47,7 @@ end Course
 /- exercise
 hints = [
   "`gap` is 0 where the two bits agree. Give such an input as the witness.",
-  "`gap` takes the values 0 and 1. Shift it so that the first becomes negative and the second stays positive.",
+  """`gap` takes the values 0 and 1. Shift it so that the first becomes negative and the second \
+  stays positive.""",
 ]
 -/

@@ -3,8 +3,9 @@
 
 The paper prints Theorem 1 as `hp ≥ n / 4`. The library states `n ≤ 4 * (h * p)`. Why not copy the paper?
 
-Because the type decides what a symbol means. In `Nat`, division rounds down, so `7 / 4` is 1. Subtraction stops
-at zero, so `2 - 5` is 0. The literal copy is a true theorem, but a weaker one, and nothing in it looks wrong.
+Because the type decides what a symbol means. In `Nat`, division rounds down, so `7 / 4` is 1. Subtraction
+stops at zero, so `2 - 5` is 0. The literal copy is a true theorem, but a weaker one, and nothing in it
+looks wrong.
 -/
 
 namespace Course
@@ -33,6 +34,7 @@ end Course
 /- exercise
 hints = [
   "Unfold both definitions. `omega` knows division by a constant.",
-  "With `h = p = 1`, which `n` above 4 still has `n / 4 = 1`? Unfold first, then `exact ⟨n, 1, 1, by decide⟩`.",
+  """With `h = p = 1`, which `n` above 4 still has `n / 4 = 1`? Unfold first, then `exact ⟨n, \
+  1, 1, by decide⟩`.""",
 ]
 -/

@@ -3,10 +3,11 @@ import Proofs.Numbers.Exp
 /-!
 # A hidden axiom
 
-`axiom` declares a statement true, with no proof and no warning. A theorem that uses it, however indirectly,
-looks like any other. `#print axioms` lists all that a theorem rests on. Three axioms belong to Lean's ordinary
-mathematics: `propext`, `Classical.choice` and `Quot.sound`. Anything else needs an explanation. A gap in a proof
-shows up as `sorryAx`. The tactic `native_decide`, which trusts Lean's compiler, adds an axiom too.
+`axiom` declares a statement true, with no proof and no warning. A theorem that uses it, however
+indirectly, looks like any other. `#print axioms` lists all that a theorem rests on. Three axioms belong
+to Lean's ordinary mathematics: `propext`, `Classical.choice` and `Quot.sound`. Anything else needs an
+explanation. A gap in a proof shows up as `sorryAx`. The tactic `native_decide`, which trusts Lean's
+compiler, adds an axiom too.
 
 `pybridge` accepts a proof only from those three. So this file does not pass, although it has no gap.
 

@@ -53,7 +53,9 @@ end Course
 /- exercise
 hints = [
   "`ComputesParity` says nothing of even inputs. So any positive constant passes.",
-  "The model is wrong on 1, 1, which is `Cube.ofIndex 2 3`. Prove `¬(0 < model … ↔ parity … = true)` by computing.",
-  "A proof of `¬P`, applied to a proof of `P`, gives `False`. For the last theorem, try the function that is always 0.",
+  """The model is wrong on 1, 1, which is `Cube.ofIndex 2 3`. Prove `¬(0 < model … ↔ parity … = \
+  true)` by computing.""",
+  """A proof of `¬P`, applied to a proof of `P`, gives `False`. For the last theorem, try the \
+  function that is always 0.""",
 ]
 -/

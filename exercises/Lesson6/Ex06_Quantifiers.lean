@@ -9,9 +9,9 @@ right". But in the first, the model is chosen after the input, and can simply be
 The same trap awaits a certificate. "Some polynomials satisfy Lemma 2" is true of every layer, so it would say
 nothing of those that Python found. That is why `Identities layer claim` names them.
 
-You now have a referee's questions. Can the hypotheses be met? Is any denominator zero? What type is each number?
-Which axioms does it rest on? What else satisfies the statement? What is chosen after what? Take them to
-`Proofs/Paper.lean`, and see whether this library stands up to them.
+You now have a referee's questions. Can the hypotheses be met? Is any denominator zero? What type is each
+number? Which axioms does it rest on? What else satisfies the statement? What is chosen after what? Take
+them to `Proofs/Paper.lean`, and see whether this library stands up to them.
 -/
 
 namespace Course

@@ -1,0 +1,25 @@
+import hashlib
+
+from pybridge.course import Variant, exercises, find_exercise
+
+
+def personal(variant):
+    return [exercise for exercise in exercises(variant) if exercise.personal]
+
+
+def test_each_student_and_each_seed_gets_other_instances():
+    variants = [None, Variant("1", "ada"), Variant("1", "bob"), Variant("2", "ada")]
+    for instances in zip(*map(personal, variants), strict=True):
+        assert len({exercise.statements for exercise in instances}) == len(variants)
+
+
+def test_case_and_the_encoding_of_accents_make_no_difference():
+    assert personal(Variant("1", "Zo\u00eb")) == personal(Variant("1", "zoe\u0308"))
+
+
+def test_instances_stay_the_same_from_release_to_release():
+    mine = exercises(Variant("2026", "ada"))
+    texts = [find_exercise(name, mine).statements for name in ("head", "coefficients", "alternating-sum")]
+    texts += [text for name in ("verify", "backdoor") for text in find_exercise(name, mine).files.values()]
+    digits = "".join(c for text in texts for c in text if c.isdigit())
+    assert hashlib.sha256(digits.encode()).hexdigest()[:16] == "dcd090f40f412ac9"
