@@ -6,11 +6,14 @@ from itertools import accumulate
 from operator import mul
 
 from pybridge.certification.search import Findings
+from pybridge.errors import Undecided
 from pybridge.goals.data import data
 from pybridge.layer.formula import Formula, Negation, Power, Product, Sum
 from pybridge.layer.model import Layer, RationalPost
 
 CHECKER = "Proofs.Certificate.Sign.Checker"
+
+MAX_WALK_COST = 10**9
 
 # Costs are counted in operations on balls. The kernel keeps all that it computes until a theorem ends, so
 # this bounds its memory.
@@ -70,7 +73,8 @@ def coding(findings: Findings) -> str:
         term = f".byOnes {sum(label << ones for ones, label in enumerate(findings.cases.levels)):#x}"
         proof = "Sign.Coding.byOnes_describes (by decide +kernel)"
     return (
-        f"noncomputable def coding : Sign.Coding := {term}\n\ntheorem coded : coding.Describes target layer.n :=\n  {proof}"
+        f"noncomputable def coding : Sign.Coding := {term}\n\n"
+        f"theorem coded : coding.Describes target layer.n :=\n  {proof}"
     )
 
 
@@ -99,6 +103,11 @@ def _part_costs(findings: Findings, each: int) -> list[int]:
 
 
 def _walk(findings: Findings, each: int, test: str, theorem: str) -> Proof:
+    if findings.cases.count * each > MAX_WALK_COST:
+        raise Undecided(
+            f"the kernel would need more than {MAX_WALK_COST:,} operations, the limit for a layer that must "
+            "be checked case by case. --no-lean gives Python's answer"
+        )
     costs = _part_costs(findings, each)
     model = {i: group[0] for group in findings.cases.groups for i in group}
     runs = list(_runs(costs, _PIECE_COST))

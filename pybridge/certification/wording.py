@@ -4,13 +4,7 @@ from pybridge.layer.target import Target
 
 
 def target_text(target: Target) -> str:
-    return (
-        "the target table"
-        if target.table
-        else target.name.upper()
-        if target.name in ("and", "or")
-        else target.name
-    )
+    return {"table": "the target table", "and": "AND", "or": "OR"}.get(target.name, target.name)
 
 
 def input_text(n: int, index: int) -> str:
