@@ -57,10 +57,11 @@ class Algebra:
         return Exact(self, {0: value} if value else {})
 
     def quotient(self, numerator: ExpSum, denominator: ExpSum) -> Exact:
-        """The quotient by a sum whose coefficients are positive."""
-        if len(denominator) > 1:
-            return Exact(self, numerator, (denominator,))
-        return Exact(self, self.product(numerator, {-q: 1 / c for q, c in denominator.items()}))
+        """The quotient by a sum with positive coefficients. Sums in proportion give the same factor."""
+        first = min(denominator)
+        inverse = {-first: 1 / denominator[first]}
+        factors = (self.product(inverse, denominator),) if len(denominator) > 1 else ()
+        return Exact(self, self.product(inverse, numerator), factors)
 
 
 @dataclass(frozen=True)

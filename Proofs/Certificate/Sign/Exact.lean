@@ -53,10 +53,12 @@ def mul (a b : Exact) : Exact :=
 /-- The negative. -/
 def neg (a : Exact) : Exact := a.rec any fun s fs => quotient s.neg fs
 
-/-- The inverse of a positive sum of exponentials. -/
+/-- The inverse of a positive sum of exponentials. The sum becomes a factor once it is divided by its first
+term, so heads whose scores differ by a constant share their factor. -/
 def invSum (s : ExpSum) : Exact :=
   s.rec any fun c q rest _ =>
-    rest.rec (term ⟨c.den, 0, c.num⟩ (negRatio q)) fun _ _ _ _ => over s (term ⟨1, 0, 1⟩ .zero)
+    let first := term ⟨c.den, 0, c.num⟩ (negRatio q)
+    bySign c any any <| rest.rec first fun _ _ _ _ => over (s.scale ⟨c.den, 0, c.num⟩ (negRatio q)) first
 
 /-- The inverse of a head's denominator. -/
 def inv (a : Exact) : Exact :=
@@ -161,21 +163,23 @@ theorem Holds.neg (hx : a.Holds x) : a.neg.Holds (-x) :=
   | quotient .., ⟨S, product, top⟩ => ⟨S, product, top.neg.of_eq (by grind)⟩
 
 private theorem holds_invSum (hs : s.Is x) (positive : 0 < x) : (invSum s).Holds x⁻¹ := by
-  match s with
-  | .nil => trivial
-  | .cons _ _ (.cons ..) =>
-    refine Holds.over hs positive ((holds_term (x := 1) ⟨Nat.one_pos, by grind⟩ Ratio.is_zero).of_eq ?_)
-    rw [exp_zero]; grind
-  | .cons c q .nil =>
-    cases hs with | @cons _ _ _ u v _ hc hq rest =>
-    cases rest
-    have u_pos : 0 < u := (mul_pos_iff_of_pos_left (exp_pos v)).mp (by grind)
+  cases hs with
+  | nil => trivial
+  | @cons c q rest u v y hc hq others =>
+    refine bySign_cases (motive := (Holds · _)) hc (fun _ => trivial) (fun _ => trivial) fun u_pos => ?_
     have num_pos := hc.pos_iff.mp u_pos
     have inverse : Ratio.Is ⟨c.den, 0, c.num⟩ u⁻¹ := by
       have := Field.inv_mul_cancel (Std.ne_of_lt (natCast_pos (K := K) num_pos)).symm
       rw [hc.eq_div (Std.le_of_lt u_pos), Field.div_eq_mul_inv, Field.inv_mul, Field.inv_inv]
-      exact ⟨num_pos, by grind⟩
-    exact (holds_term inverse (is_negRatio hq)).of_eq (by rw [exp_neg, AddCommMonoid.add_zero, Field.inv_mul])
+      exact ⟨num_pos, by clear positive; grind⟩
+    have first := holds_term inverse (is_negRatio hq)
+    cases rest with
+    | nil => cases others; exact first.of_eq (by rw [exp_neg, AddCommMonoid.add_zero, Field.inv_mul])
+    | cons =>
+      refine Holds.over ((ExpSum.Is.cons hc hq others).scale inverse (is_negRatio hq))
+        (mul_pos (mul_pos (inv_pos u_pos) (exp_pos _)) positive) (first.of_eq ?_)
+      rw [CommSemiring.mul_comm _ (_ + y), ← Semiring.mul_assoc,
+        Field.inv_mul_cancel (Std.ne_of_lt positive).symm, Semiring.one_mul]
 
 theorem Holds.inv (hx : a.Holds x) : a.inv.Holds x⁻¹ := by
   match a with
