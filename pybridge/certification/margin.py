@@ -9,7 +9,7 @@ from pybridge.layer.numbers import integer_text, number_text
 if TYPE_CHECKING:
     from flint import arb
 
-MAX_STATED_PLACES = 10_000
+MAX_STATED_PLACES = 200_000
 
 _DIGITS = 4
 

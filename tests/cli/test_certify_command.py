@@ -88,6 +88,6 @@ def test_a_missing_or_wrong_target_is_invalid(capsys, tmp_path, words, cause):
 
 
 def test_a_margin_too_long_to_write_is_stated_as_zero():
-    result = certify(samples.faint(250_000), options=RunOptions(lean=False))
-    assert str(result.margin.lower).endswith("e-108574")
+    result = certify(samples.faint(10**6), options=RunOptions(lean=False))
+    assert str(result.margin.lower).endswith("e-434295")
     assert str(result.stated_margin) == "0"
