@@ -12,6 +12,7 @@ from pybridge.layer.numbers import integer_text
 
 _IMPORTS = ("Proofs.Certificate.Bound.Rules", "Proofs.Certificate.Bound.Search")
 _KERNEL = "(by decide +kernel)"
+_QUARTERS = "(fun b₁ b₂ => by cases b₁ <;> cases b₂ <;> decide +kernel)"
 _LITERAL_BITS = 8192
 _WEIGHT_BITS = 16
 
@@ -53,7 +54,7 @@ def _search_proof(designs: Pair[Quotient]) -> tuple[list[str], str]:
     for design in designs:
         support.append(f"def P{design.last} : List Bound.Summand := {_summands(design.numerator)}")
         support.append(f"def Q{design.last} : List Bound.Summand := {_summands(design.denominator)}")
-    return support, f".of_search weights P0 Q0 P1 Q1 {_KERNEL} {_KERNEL} {_KERNEL}"
+    return support, f".of_search weights P0 Q0 P1 Q1 {_KERNEL}\n      {_QUARTERS}\n      {_QUARTERS}"
 
 
 def _degree_proof(finding: Finding, target: str) -> tuple[list[str], str]:

@@ -113,18 +113,22 @@ theorem exists_reach_fraction (summands : List Summand) (valid : wellFormed h k 
 
 end
 
-/-- Checks that `P / Q` has degrees at most `p` and `q`, no pole, and the sign of the slice `a`. -/
-def checkQuotient (m h p q bits : Nat) (heads : List Nat) (a : Bool) (P Q : List Summand) : Bool :=
+/-- Checks that `P / Q` has degrees at most `p` and `q`, no pole, and the sign of the slice `a`, on the
+inputs that start with `b₁` and `b₂`. The kernel evaluates no other entry, so a quarter needs less memory. -/
+def checkQuotient (m h p q bits : Nat) (heads : List Nat) (a : Bool) (P Q : List Summand) (b₁ b₂ : Bool) :
+    Bool :=
   let D (j : Nat) := Table.sums m (packedWeight heads j · a) (packedWeight heads j m a a)
   wellFormed h p P && wellFormed h q Q &&
     (Table.zip Int.mul m (fractionTables m D P).1 (fractionTables m D Q).1).all m fun c index _ =>
-      c != 0 && decide (0 < c) == label m bits a index
+      index.testBit 0 != b₁ || index.testBit 1 != b₂ || c != 0 && decide (0 < c) == label m bits a index
 
 theorem checkQuotient_sound {heads : List Nat} {a : Bool} {P Q : List Summand}
-    (checked : checkQuotient m h p q bits heads a P Q = true) :
+    (checked : ∀ b₁ b₂, checkQuotient m h p q bits heads a P Q b₁ b₂ = true) :
     ReachesSign ((packedWeights K m h heads).denominator a) p q (slice (Target.table bits).eval a) := by
-  simp only [checkQuotient, Bool.and_eq_true, Table.all_iff, bne_iff_ne, beq_iff_eq] at checked
-  obtain ⟨⟨validP, validQ⟩, signs⟩ := checked
+  simp only [checkQuotient, Bool.and_eq_true, Table.all_iff] at checked
+  obtain ⟨validP, validQ⟩ := (checked false false).1
+  have signs (x : Cube m) := (checked (x.index.testBit 0) (x.index.testBit 1)).2 x
+  simp only [bne_self_eq_false, Bool.false_or, Bool.and_eq_true, bne_iff_ne, beq_iff_eq] at signs
   have fraction {k : Nat} := exists_reach_fraction (k := k)
     (tables := fun j => Table.sums m (packedWeight heads j · a) (packedWeight heads j m a a))
     (Weights.denominator_pos (packedWeights_selective (K := K) (m := m) (h := h) heads).positive a)
@@ -141,8 +145,8 @@ theorem checkQuotient_sound {heads : List Nat} {a : Bool} {P Q : List Summand}
     mul_pos_iff_of_pos_left (mul_pos (valuesF x).1 (valuesG x).1)]
 
 theorem PossibleWithWeights.of_search (heads : List Nat) (P₀ Q₀ P₁ Q₁ : List Summand) (shape : 0 < h ∧ 0 < p)
-    (zero : checkQuotient m h p q bits heads false P₀ Q₀ = true)
-    (one : checkQuotient m h p q bits heads true P₁ Q₁ = true) :
+    (zero : ∀ b₁ b₂, checkQuotient m h p q bits heads false P₀ Q₀ b₁ b₂ = true)
+    (one : ∀ b₁ b₂, checkQuotient m h p q bits heads true P₁ Q₁ b₁ b₂ = true) :
     PossibleWithWeights (m + 1) h p q (.table bits) := fun K _ =>
   have selective := packedWeights_selective (K := K) (m := m) (h := h) heads
   let ⟨d, V, u, works⟩ := selective.exists_layer shape.1 shape.2
