@@ -95,7 +95,8 @@ theorem slice_one {j : Nat} (hj : j ≤ G.bits) (hf : ∀ t < 2 ^ G.depth, f t <
     G.slice (G.pack f) j 1 = G.marks fun t => (f t).testBit j := by
   simp only [slice_pack (Nat.add_le_add_right hj 1) hf, marks, Nat.toNat_testBit]
 
-theorem keep_pack (hf : G.Fits f) : G.keep (G.pack f) (G.marks b) = G.pack fun t => if b t then f t else 0 := by
+theorem keep_pack (hf : G.Fits f) :
+    G.keep (G.pack f) (G.marks b) = G.pack fun t => if b t then f t else 0 := by
   have := Nat.two_pow_pos G.width
   unfold keep
   unraw

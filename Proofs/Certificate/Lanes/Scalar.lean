@@ -25,7 +25,8 @@ theorem Near.mul {A B : K} (hx : Near a x e) (hy : Near b y e') (ha : -A ≤ a �
     (hb : -B ≤ b ∧ b ≤ B) : Near (a * b) (x * y) (A * e' + e * (B + e')) := by
   unfold Near at *
   have := mul_bounded ha (b := y - b) (B := e') (by grind)
-  have := mul_bounded (a := x - a) (A := e) (b := y) (B := B + e') (by clear this; grind) (by clear this; grind)
+  have := mul_bounded (a := x - a) (A := e) (b := y) (B := B + e')
+    (by clear this; grind) (by clear this; grind)
   grind
 
 theorem Near.div {c : K} (h : Near a x e) (hc : 0 < c) : Near (a / c) (x / c) (e / c) := by
@@ -75,7 +76,8 @@ theorem Encloses.sub (h : c.Encloses x) (h' : c'.Encloses y) : (c.sub c').Enclos
   cases c; cases c'; simp only [Encloses, Near, Scalar.sub, Nat.add_eq] at *; grind
 
 /-- Division by zero gives zero on both sides. -/
-private theorem rounding (m d : Nat) : ((m / d : Nat) : K) ≤ (m : K) / d ∧ (m : K) / d < (m / d : Nat) + 1 := by
+private theorem rounding (m d : Nat) :
+    ((m / d : Nat) : K) ≤ (m : K) / d ∧ (m : K) / d < (m / d : Nat) + 1 := by
   cases d with
   | zero => rw [Nat.div_zero]; grind
   | succ d => exact natCast_div m (Nat.succ_pos d)

@@ -5,7 +5,8 @@ import Proofs.Certificate.Lanes.Grid
 
 Block number `block` of a grid of depth `k` holds the inputs of index `2 ^ k * block + t`, for `t < 2 ^ k`.
 Their first `k` bits run through all values and their other bits are fixed. This file fills the lanes
-with a sum over the positions (`sums`), and marks those where a bit is 1 (`column`) or the target is (`labels`).
+with a sum over the positions (`sums`), and marks those where a given bit is 1 (`column`) or where the
+target is 1 (`labels`).
 -/
 
 namespace Proofs.Lanes

@@ -104,13 +104,15 @@ theorem of_ready (h : ready L plan block = true) : plan.grid.depth < L.n ∧ L.n
 /-- One head, with the common factor of its scaled weights cancelled. -/
 private theorem encloses_head {G : Grid} {A : HeadData} {n d e : Nat} (hn : G.depth < n)
     (positive : weightsPositive A n (fixedBit G block (n - 1)) = true)
-    (ok : dividable G block n (scaledWeight A n e (fixedBit G block (n - 1))) = true) (s m : Nat) (k : Fin d) :
+    (ok : dividable G block n (scaledWeight A n e (fixedBit G block (n - 1))) = true)
+    (s m : Nat) (k : Fin d) :
     (average G block n (scaledWeight A n e (fixedBit G block (n - 1))) s m fun i b =>
       fracAt (vecAt (valuesOf A) i b) k).Encloses G fun t =>
         2 ^ (s + m) * (A.denote (K := K) n d).eval (input G block n t) k := by
   obtain ⟨factor, scaled⟩ := scaledWeight_spec (K := K) positive d e
   have nonzero : factor ≠ 0 := by have := (scaled ⟨0, by omega⟩ false).1; clear scaled; grind
-  have value (i : Fin n) (b) : (fracAt (vecAt (valuesOf A) i b) k).val = (A.denote (K := K) n d).value i b k := by
+  have value (i : Fin n) (b) :
+      (fracAt (vecAt (valuesOf A) i b) k).val = (A.denote (K := K) n d).value i b k := by
     rw [val_fracAt, vecAt_eq]; cases A <;> rfl
   refine (encloses_average (Nat.le_of_lt hn) ok
     (weight := fun i b =>
@@ -131,9 +133,9 @@ theorem holds_headSum (h : ready L plan block = true) (k : Nat) :
   · simp only [hk, Nat.not_le.mpr hk, if_false, dif_pos]
     have total := Ball.encloses_sum fun j hj => encloses_head (K := K) hn (heads j hj).1 (heads j hj).2
       (plan.fractionBits + plan.spareBits) plan.quotientBits ⟨k, hk⟩
-    refine Ball.Encloses.tighten (Fixed.Holds.congr ((Fixed.holds_const _).add (Fixed.holds_shift total (x := fun t =>
-      ∑ j, ((L.attention K).head j).eval (input plan.grid block L.n t) ⟨k, hk⟩) fun t _ => ?_))
-      fun t ht => ?_) _
+    let attended (t : Nat) : K := ∑ j, ((L.attention K).head j).eval (input plan.grid block L.n t) ⟨k, hk⟩
+    refine Ball.Encloses.tighten (Fixed.Holds.congr
+      ((Fixed.holds_const _).add (Fixed.holds_shift total (x := attended) fun t _ => ?_)) fun t ht => ?_) _
     · rw [← mul_sum, ← Semiring.mul_assoc, ← Semiring.pow_add]
       congr 1
       · congr 1; simp only [Nat.add_eq]; omega
@@ -168,8 +170,8 @@ def Passes (check : Nat → Bool) (count : Nat) : Prop := ∀ block < count, che
 
 theorem Passes.none {check : Nat → Bool} : Passes check 0 := fun _ h => nomatch h
 
-theorem Passes.next {check : Nat → Bool} (count : Nat) (before : Passes check count) (last : check count = true) :
-    Passes check (count + 1) := fun block h => by
+theorem Passes.next {check : Nat → Bool} (count : Nat) (before : Passes check count)
+    (last : check count = true) : Passes check (count + 1) := fun block h => by
   by_cases same : block = count
   · exact same ▸ last
   · exact before block (by omega)

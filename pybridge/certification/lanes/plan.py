@@ -91,22 +91,15 @@ class _Planner:
 
     def __init__(self, layer: Layer, shortfall: Shortfall, depth: int, weight_bits: int) -> None:
         self._layer, self._shortfall, self._depth, self._reach = layer, shortfall, depth, _reach(layer)
-        self._slices = [
-            Slice(
-                layer,
-                query,
-                depth,
-                tuple(head_sizes(h, query, depth, weight_bits) for h in layer.heads),
-                self._reach,
-            )
-            for query in (0, 1)
-        ]
+        sizes = [tuple(head_sizes(h, query, depth, weight_bits) for h in layer.heads) for query in (0, 1)]
+        self._slices = [Slice(layer, query, depth, sizes[query], self._reach) for query in (0, 1)]
 
     def attempt(self, bits: Precision) -> tuple[Plan, int]:
         """The plan, and the bits that it lacks."""
         layer, runs = self._layer, [Run(part, bits) for part in self._slices]
         lacking = max(map(self._shortfall, runs))
         lane_bits, operations = max(run.lane_bits for run in runs), max(run.operations for run in runs)
+        set_up = _reading_bytes(layer) + _exp_bytes(layer, bits.weight)
         plan = Plan(
             lane_bits,
             self._depth,
@@ -114,9 +107,7 @@ class _Planner:
             self._reach,
             blocks=1 << (layer.n - self._depth),
             lane_bytes=operations * ((lane_bits + 1) << self._depth) // 8,
-            step_bytes=operations * _BYTES_PER_OPERATION
-            + _reading_bytes(layer)
-            + _exp_bytes(layer, bits.weight),
+            step_bytes=operations * _BYTES_PER_OPERATION + set_up,
         )
         return plan, lacking
 
@@ -145,15 +136,12 @@ def _plan_at(layer: Layer, shortfall: Shortfall, spread: int, depth: int) -> Pla
         precision = Precision(fewest_weight_bits + spread + bits, spread + bits, bits + 4, bits)
         planner = _Planner(layer, shortfall, depth, precision.weight)
         plan, lacking = planner.attempt(precision)
-        if plan.step_bytes > MAX_STEP_BYTES:
+        if plan.step_bytes > MAX_STEP_BYTES or plan.lane_bits > 2 * MAX_LANE_BITS:
             return None
         if not lacking:
             # A few lanes cost the kernel the same at any width.
-            return (
-                planner.narrowed(plan, fewest_weight_bits)
-                if plan.lane_bytes > _BYTES_WORTH_NARROWING
-                else plan
-            )
+            few = plan.lane_bytes <= _BYTES_WORTH_NARROWING
+            return plan if few else planner.narrowed(plan, fewest_weight_bits)
         bits += min(lacking + 2, bits)
     return None
 
@@ -162,7 +150,7 @@ def find_plan(layer: Layer, shortfall: Shortfall) -> Plan | None:
     """A plan that lacks no bits and keeps within the limits, if there is one."""
     spread = max(spread_bits(head, query) for head in layer.heads for query in (0, 1))
     depth = min(layer.n - 1, _DEEPEST)
-    while depth >= 0 and 1 << layer.n - depth <= MAX_BLOCKS:
+    while depth >= 0 and 1 << (layer.n - depth) <= MAX_BLOCKS:
         plan = _plan_at(layer, shortfall, spread, depth)
         if plan is None or plan.lane_bits > MAX_LANE_BITS:
             return None

@@ -29,7 +29,8 @@ class LaneProof:
     """A rough forecast of the kernel's time, to weigh against another method's."""
 
 
-def _plan_definition(plan: Plan) -> str:
+def plan_definition(plan: Plan) -> str:
+    """The Lean definition named `lanePlan`."""
     bits = plan.precision
     return (
         "def lanePlan : Lanes.Plan where\n"
@@ -50,7 +51,7 @@ def _proof(plan: Plan, check: str, soundness: str) -> LaneProof:
     steps = "".join(f"\n      |>.next {block} laneBlock{block}" for block in range(plan.blocks))
     return LaneProof(
         imports=(_CHECKER,),
-        support=_plan_definition(plan),
+        support=plan_definition(plan),
         pieces=theorems if plan.seconds > _SECONDS_WORTH_SPLITTING else ("\n\n".join(theorems),),
         proof=f"Lanes.{soundness}\n    (Lanes.Passes.none{steps})\n    (by decide +kernel)",
         seconds=plan.seconds,
@@ -71,11 +72,7 @@ def _least_denominator(layer: Layer) -> Fraction:
 
 
 def prove_margin(
-    layer: Layer,
-    target: Target,
-    margin: Fraction,
-    true_margin_lower: Fraction,
-    least_abs_denominator: Fraction | None = None,
+    layer: Layer, target: Target, margin: Fraction, true_margin_lower: Fraction
 ) -> LaneProof | None:
     """A proof that `layer` has no pole and represents `target` with `margin`; None if lanes cannot give one.
 
@@ -85,7 +82,7 @@ def prove_margin(
     del target  # Every target costs the same.
     if true_margin_lower <= margin or not within_reach(layer):
         return None
-    least = _least_denominator(layer) if least_abs_denominator is None else least_abs_denominator
+    least = _least_denominator(layer)
     if least <= 0:
         return None
 

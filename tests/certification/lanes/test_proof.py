@@ -8,6 +8,9 @@ import mpmath
 import pytest
 
 from pybridge.certification.lanes import plan, prove_margin, prove_no_pole
+from pybridge.certification.lanes.bounds import Precision, Run, Slice
+from pybridge.certification.lanes.heads import head_sizes, spread_bits
+from pybridge.certification.lanes.proof import plan_definition
 from pybridge.goals.data import layer_definition, target_term
 from pybridge.goals.goal import Goal
 from pybridge.judge import prove_all
@@ -164,6 +167,45 @@ def test_tiny_margins_and_hard_attention_are_proved():
 def test_a_denominator_that_changes_sign_has_no_pole():
     layers = [counter(4, "1", "z1 - 2.001"), sample(5, degree=2), with_network(sample(5), 5, 2)]
     assert_proved([goal(each, Target("or"), ONE, prove_no_pole(each), NO_POLE) for each in layers])
+
+
+def forecast_goal(layer, seed, shrink=1):
+    """The kernel's bounds on the numerator are within Python's, on every block, at a coarse precision."""
+    dice = random.Random(seed)
+    spread = max(spread_bits(head, query) for head in layer.heads for query in (0, 1))
+    fraction, depth, reach = dice.randint(4, 20), dice.randrange(layer.n), 200
+    bits = Precision(2 * spread + dice.randint(8, 20), spread + dice.randint(4, 20), fraction + 3, fraction)
+    tests, lane_bits = [], 0
+    for query in (0, 1):
+        heads = tuple(head_sizes(head, query, depth, bits.weight + 9) for head in layer.heads)
+        run = Run(Slice(layer, query, depth, heads, reach), bits)
+        ball, half = run.fit(run.numerator()), 2 ** (layer.n - depth - 1)
+        lane_bits = max(lane_bits, run.lane_bits)
+        tests += [
+            f"within {block} {ball.mag} {ball.err // shrink}"
+            for block in range(query * half, (query + 1) * half)
+        ]
+    definitions = f"""{layer_definition(layer)}
+{plan_definition(plan.Plan(lane_bits, depth, bits, reach, 0, 0, 0))}
+def within (block mag err : Nat) : Bool :=
+  let X := Lanes.Fixed.numerator lanePlan.grid {fraction} (Lanes.headSum layer lanePlan block) layer.post
+  Lanes.ready layer lanePlan block && X.mag ≤ mag && X.err ≤ err"""
+    imports = ("Proofs.Certificate.Data.Reader", "Proofs.Certificate.Margin.Check")
+    return Goal(
+        imports, "A test.", definitions, "claim", f"({' && '.join(tests)}) = true", "by decide +kernel"
+    )
+
+
+def varied(seed):
+    layer = sample(seed, 1 + seed % 4, 1 + seed % 2, 1 + seed % 3, 1 + seed % 2, exact=seed % 3 == 0)
+    layer = sharpened(layer, 20) if seed % 3 == 1 else layer
+    return with_network(layer, seed, 2) if seed % 5 < 2 else layer
+
+
+def test_python_foresees_the_kernels_bounds():
+    goals = [forecast_goal(varied(seed), seed) for seed in range(15)]
+    judgements = prove_all([*goals, forecast_goal(varied(2), 2, shrink=10)])
+    assert [each.accepted for each in judgements] == [True] * len(goals) + [False]
 
 
 def refuted(claim):
