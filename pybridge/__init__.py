@@ -4,19 +4,70 @@ Each stage can be called by itself; docs/python-api.md shows how. The names belo
 so that the command line starts without importing sympy or torch.
 """
 
-from importlib import import_module
+import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pybridge.bounds import best_accuracy as best_accuracy
+    from pybridge.bounds import bound as bound
+    from pybridge.bounds import bound_network as bound_network
+    from pybridge.bounds import fewest_errors as fewest_errors
+    from pybridge.certification import Certification as Certification
+    from pybridge.certification import certify as certify
+    from pybridge.certification import certify_all as certify_all
+    from pybridge.construction import construct as construct
     from pybridge.errors import InvalidInput as InvalidInput
+    from pybridge.errors import LeanUnavailable as LeanUnavailable
+    from pybridge.errors import PybridgeError as PybridgeError
+    from pybridge.errors import Undecided as Undecided
+    from pybridge.goals.goal import Goal as Goal
+    from pybridge.goals.identities import identities_goal as identities_goal
+    from pybridge.identities import Identities as Identities
+    from pybridge.identities import derive as derive
+    from pybridge.importer import import_module as import_module
+    from pybridge.importer import load_module as load_module
+    from pybridge.judge import Judgement as Judgement
+    from pybridge.judge import prove as prove
+    from pybridge.judge import prove_all as prove_all
+    from pybridge.judge.certificate import check_certificate as check_certificate
+    from pybridge.layer.generate import generate_layer as generate_layer
     from pybridge.layer.model import Layer as Layer
+    from pybridge.layer.reader import layer_from_json as layer_from_json
+    from pybridge.layer.reader import parse_layer as parse_layer
+    from pybridge.layer.reader import read_layer as read_layer
+    from pybridge.layer.target import Target as Target
+    from pybridge.layer.writer import layer_text as layer_text
+    from pybridge.layer.writer import write_layer as write_layer
+    from pybridge.numeric import check_numerically as check_numerically
+    from pybridge.numeric import evaluate_layer as evaluate_layer
+    from pybridge.options import RunOptions as RunOptions
     from pybridge.verdict import Verdict as Verdict
+    from pybridge.verification import Verification as Verification
+    from pybridge.verification import verify as verify
+    from pybridge.verification import verify_all as verify_all
 
-_HOMES = {
-    "InvalidInput": "errors",
-    "Layer": "layer.model",
-    "Verdict": "verdict",
+_NAMES = {
+    "bounds": ("best_accuracy", "bound", "bound_network", "fewest_errors"),
+    "certification": ("Certification", "certify", "certify_all"),
+    "construction": ("construct",),
+    "errors": ("InvalidInput", "LeanUnavailable", "PybridgeError", "Undecided"),
+    "goals.goal": ("Goal",),
+    "goals.identities": ("identities_goal",),
+    "identities": ("Identities", "derive"),
+    "importer": ("import_module", "load_module"),
+    "judge": ("Judgement", "prove", "prove_all"),
+    "judge.certificate": ("check_certificate",),
+    "layer.generate": ("generate_layer",),
+    "layer.model": ("Layer",),
+    "layer.reader": ("layer_from_json", "parse_layer", "read_layer"),
+    "layer.target": ("Target",),
+    "layer.writer": ("layer_text", "write_layer"),
+    "numeric": ("check_numerically", "evaluate_layer"),
+    "options": ("RunOptions",),
+    "verdict": ("Verdict",),
+    "verification": ("Verification", "verify", "verify_all"),
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
 __all__ = list(_HOMES)
 
@@ -24,7 +75,7 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'pybridge' has no attribute {name!r}")
-    return getattr(import_module(f"pybridge.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"pybridge.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

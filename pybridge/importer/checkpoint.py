@@ -50,7 +50,9 @@ def read_checkpoint(file: str | os.PathLike[str]) -> State:
         ):
             content = torch.load(stream, map_location="cpu", weights_only=True)
     except ImportError:
-        raise InvalidInput("reading it needs safetensors: pip install 'pybridge[torch]'", str(file)) from None
+        raise InvalidInput(
+            "reading it needs safetensors: pip install '.[torch]' in pybridge's checkout", str(file)
+        ) from None
     except Exception as error:
         pickled = re.search(r"GLOBAL (\S+)", str(error))
         cause = f"it holds a pickled {pickled[1]}, which could run code" if pickled else one_line(error)[:120]

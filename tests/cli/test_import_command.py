@@ -90,7 +90,7 @@ def test_without_torch(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     code, _, err = run("mha_parity6")
     assert code == 2
-    assert "pybridge[torch]" in err
+    assert ".[torch]" in err
 
 
 def test_constructor_arguments_and_prints(run, tmp_path):
