@@ -24,7 +24,8 @@ def _require_torch() -> None:
         importlib.import_module("torch")
     except ImportError as error:
         raise InvalidInput(
-            f"importing a module needs PyTorch ({error}). Install the extra: pip install '.[torch]' in pybridge's checkout"
+            f"importing a module needs PyTorch ({error}). "
+            "Install the extra: pip install '.[torch]' in pybridge's checkout"
         ) from None
 
 
