@@ -9,6 +9,8 @@ from pybridge.layer.model import Head, Layer, Post, RationalPost, SoftmaxHead
 from pybridge.layer.numbers import integer_text, number_text
 from pybridge.layer.target import Target
 
+_LONGEST_NUMERAL_BITS = 2**14
+
 Nested: TypeAlias = "Fraction | int | Sequence[Nested]"
 
 
@@ -73,4 +75,6 @@ def target_term(target: Target) -> str:
     """
     if target.table is None:
         return f"Target.{target.name}"
+    if len(target.table) > _LONGEST_NUMERAL_BITS:
+        return f'(Target.table (table% "{target.table}"))'
     return f"(Target.table {int(target.table[::-1], 2):#x})"

@@ -5,10 +5,11 @@ import Proofs.Certificate.Data.Layer
 # Reading data from text
 
 Lean elaborates a list literal at about a millisecond a number, and a trained layer has thousands. The
-two forms below read the same numbers from a string and build the constructors directly:
+forms below read the same numbers from a string and build the constructors directly:
 
 * `data% "[[0.25, -3/7], [1, 0]]"` has any type made of `List`, `Pair`, `Frac` and `Nat`;
-* `formula% "z1*z2 - 1/2"` is a `Formula`.
+* `formula% "z1*z2 - 1/2"` is a `Formula`;
+* `table% "0110"` is a truth table as a `Nat`. Lean reads a long numeral in quadratic time.
 
 What they leave in a definition is plain data, with no trace of this file: `#print` shows it, and
 `pybridge check` compares it with the layer file.
@@ -148,5 +149,17 @@ elab "data% " text:str : term <= type => do
 
 /-- A polynomial in `z1`, `z2`, …, read from text. -/
 elab "formula% " text:str : term => readAll (formula zVariable) text
+
+/-- The `count` characters from `start` on, each `0` or `1`, as binary digits with the lowest first. -/
+partial def binary (bytes : ByteArray) (start count : Nat) : Nat :=
+  if count ≤ 32 then bytes.foldl (fun (value, place) c => (if c == 49 then value + place else value, 2 * place))
+    (0, 1) start (start + count) |>.1
+  else binary bytes start (count / 2) + binary bytes (start + count / 2) (count - count / 2) <<< (count / 2)
+
+/-- A truth table, read from text. -/
+elab "table% " text:str : term => do
+  let bytes := text.getString.toUTF8
+  unless bytes.foldl (fun valid c => valid && c - 48 ≤ 1) true do throwErrorAt text "expected only 0 and 1"
+  return mkRawNatLit (binary bytes 0 bytes.size)
 
 end Proofs.Reader
