@@ -28,7 +28,9 @@ def blocks(page, language):
 
 def sessions(page):
     """Each command, and the output that the page shows for it."""
-    steps = (step for block in blocks(page, "console") for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:])
+    steps = (
+        step for block in blocks(page, "console") for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
+    )
     return [step.split("\n", 1) for step in steps]
 
 
@@ -50,7 +52,9 @@ def run(words, folder, command_line):
     return subprocess.run(words, cwd=folder, check=True, **merged).stdout
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if sessions(p) or blocks(p, "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if sessions(p) or blocks(p, "python")], ids=lambda p: p.name
+)
 def test_a_page_does_what_it_shows(page, tmp_path, command_line):
     if page.name in EXTRAS and not find_spec(EXTRAS[page.name]):
         pytest.skip(f"needs {EXTRAS[page.name]}")

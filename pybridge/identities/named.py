@@ -1,6 +1,6 @@
 """The identities as a person writes them down: each polynomial named, and products in terms of the names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pybridge.identities.claim import Claim, ExpandedPost, ExpandedSum, Polynomial
@@ -45,7 +45,8 @@ def head_definitions(claim: Claim) -> Iterator[Definition]:
     """Lemma 1: each D and N_k."""
     for j, head in enumerate(claim.heads):
         yield _head_name(claim, "D", j), head.denominator
-        for k, numerator in enumerate(head.numerators, 1):
+        numerators: Sequence[Polynomial] = head.numerators
+        for k, numerator in enumerate(numerators, 1):
             yield _head_name(claim, "N", j, k), numerator
 
 
