@@ -13,6 +13,7 @@ from pybridge.certification.walk import (
     Proof,
     coding,
     precision,
+    require_moderate_scores,
     walk_margin,
     walk_no_pole,
     walk_seconds,
@@ -32,6 +33,8 @@ _QUICK_SECONDS = 0.5
 
 
 def _goal(layer: Layer, target: Target, claimed: str, name: str, summary: str, proof: Proof) -> Goal:
+    if CHECKER in proof.imports:
+        require_moderate_scores(layer)
     return Goal(
         imports=(_READER, *proof.imports),
         summary=f"The layer has no pole, and {summary}.",

@@ -9,11 +9,12 @@ from pybridge.certification.search import Findings
 from pybridge.errors import Undecided
 from pybridge.goals.data import data
 from pybridge.layer.formula import Formula, Negation, Power, Product, Sum
-from pybridge.layer.model import Layer, RationalPost
+from pybridge.layer.model import Layer, RationalPost, SoftmaxHead
 
 CHECKER = "Proofs.Certificate.Sign.Checker"
 
 MAX_WALK_COST = 10**9
+MAX_SCORE_DIGITS = 400
 
 # Costs are counted in operations on balls. The kernel keeps all that it computes until a theorem ends, so
 # this bounds its memory.
@@ -57,6 +58,18 @@ def walk_seconds(layer: Layer, findings: Findings, *, numerator: bool = True) ->
     """A rough forecast of the kernel's time."""
     balls = findings.cases.count * _case_cost(layer, numerator=numerator)
     return (balls + _EXACT_STEP_COST * sum(findings.exact_steps.values())) / _COST_PER_SECOND
+
+
+def require_moderate_scores(layer: Layer) -> None:
+    """The kernel squares once for each bit of a score, on numbers that are as long as the score."""
+    bound = 10**MAX_SCORE_DIGITS
+    for j, head in enumerate(layer.heads):
+        scores = head.scores if isinstance(head, SoftmaxHead) else ()
+        if any(abs(score) > bound for entry in scores for pair in entry for score in pair):
+            raise Undecided(
+                f"heads[{j}] has a score beyond ±1e{MAX_SCORE_DIGITS}, the limit for the kernel's "
+                "exponential. --no-lean gives Python's answer"
+            )
 
 
 def precision(findings: Findings) -> int:

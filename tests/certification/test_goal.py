@@ -130,3 +130,8 @@ def test_a_walk_past_the_limit_is_not_started(monkeypatch):
     monkeypatch.setattr(walk, "MAX_WALK_COST", 10)
     with pytest.raises(Undecided, match="more than 10 operations"):
         honest(TIES)
+
+
+def test_a_score_past_the_limit_is_not_sent_to_the_kernel():
+    with pytest.raises(Undecided, match=r"heads\[0\] has a score beyond"):
+        honest(samples.faint(10**401))
