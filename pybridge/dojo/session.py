@@ -1,0 +1,187 @@
+"""lean-dojo's process, its two Lean programs, and the git repositories that it works on."""
+
+import hashlib
+import json
+import os
+import select
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pybridge.dojo import adapter
+from pybridge.errors import InvalidInput, Undecided
+from pybridge.files import write_atomically
+from pybridge.lean.compiler import MAX_MESSAGE_CHARACTERS, compile_module
+from pybridge.lean.library import Library
+from pybridge.lean.memory import memory_ceiling
+from pybridge.lean.places import cache_root, locked, scratch_folder
+from pybridge.lean.process import OUT_OF_TIME, POLL_SECONDS, Abandoned, Deadline, run_process, tethered
+from pybridge.lean.workers import Site
+
+# With a fixed author and date, equal sources give equal commits.
+_SIGNATURE = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "pybridge"), ("EMAIL", ""), ("DATE", "2000-01-01T00:00:00Z"))
+}
+
+
+def dojo_cache() -> Path:
+    return cache_root() / "dojo"
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _program(name: str, library: Library, site: Site) -> Path:
+    """The folder in which one of lean-dojo's Lean modules is compiled, once."""
+    text = adapter.lean_programs()[name]
+    folder = dojo_cache() / f"{name}-{digest(text, library.toolchain.build)}"
+    compiled = folder / f"{name}.olean"
+    with locked(folder / "lock", f"compiling {name}", site.progress, site.cancelled):
+        if not compiled.is_file():
+            site.progress(f"compiling lean-dojo's {name}, once")
+            with scratch_folder() as work:
+                run = compile_module(
+                    library, work, name, text, Deadline(), keep=True, cancelled=site.cancelled
+                )
+                if fault := run.breakdown or next((error.brief for error in run.errors), None):
+                    raise Undecided(f"lean-dojo's {name} did not compile: {fault}")
+                write_atomically(folder / "Main.lean", f"import {name}\n")
+                write_atomically(compiled, (work / compiled.name).read_bytes())
+    return folder
+
+
+class Session:
+    """One lean-dojo process, started when it is first needed and again if it is lost."""
+
+    def __init__(self, folder: Path, site: Site) -> None:
+        self.folder, self.site = folder, site
+        self._running = ExitStack()
+        self._pipes: tuple[int, int] | None = None
+        self._root: Path | None = None
+
+    def _environment(self, inherited: Mapping[str, str]) -> dict[str, str]:
+        return adapter.environment(inherited, self.folder)
+
+    def commit(self, root: Path, files: Mapping[str, bytes]) -> str:
+        """Make a folder a repository of these files, unless it is one already, and name its commit."""
+        stamp = root / ".git" / "pybridge-commit"
+        if not stamp.is_file():
+            shutil.rmtree(root, ignore_errors=True)
+            for name, content in files.items():
+                write_atomically(root / name, content.replace(b"\r\n", b"\n"))
+            for words in ("init --template=", "add .", "commit -m Snapshot", "rev-parse HEAD"):
+                git = run_process(
+                    ["git", *words.split()], cwd=root, env=self._environment(os.environ) | _SIGNATURE
+                )
+                if git.code != 0:
+                    raise Undecided(f"`git {words}` failed in {root}: {git.tail(2)}")
+            write_atomically(stamp, git.tail(1))
+        return stamp.read_text(encoding="utf-8")
+
+    def extract(self, library: Library, root: Path, path: str, seconds: float, *, states: bool) -> None:
+        """Run lean-dojo's extractor on a file. Raises `InvalidInput` for an error in it, or `Undecided`."""
+        program = _program("ExtractData", library, self.site)
+        finished = run_process(
+            [library.toolchain.lean, "--run", program / "Main.lean", "states" if states else "syntax", path],
+            cwd=root,
+            env=library.environment(program),
+            deadline=Deadline(seconds),
+            cancelled=self.site.cancelled,
+        )
+        said = " ".join(" ".join(finished.lines).replace("uncaught exception:", "").split())
+        if finished.stopped or finished.code not in (0, 1):
+            raise Undecided(finished.stopped or f"Lean ended with exit code {finished.code}")
+        if finished.code:
+            raise InvalidInput(f"Lean finds an error: {said[:MAX_MESSAGE_CHARACTERS]}")
+
+    def repl_variables(self, library: Library, heartbeats: int) -> dict[str, str]:
+        """The variables with which a `Dojo` starts Lean."""
+        full = library.environment(_program("Lean4Repl", library, self.site))
+        return {name: full[name] for name in ("PATH", "LEAN_PATH", "LEAN_SYSROOT")} | {
+            "HEARTBEATS": str(heartbeats)
+        }
+
+    def _start(self) -> tuple[int, int]:
+        (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
+        self._running.callback(os.close, requests)
+        self._running.callback(os.close, replies)
+        ours = str(Path(__file__).resolve().parents[2])
+        variables = self._environment(os.environ) | {
+            "PYTHONPATH": os.pathsep.join([*filter(os.path.isabs, sys.path[1:]), ours]),
+            "TACTIC_MEMORY_LIMIT": f"{memory_ceiling() // 2**30}g",
+        }
+        command = [sys.executable, "-P", adapter.__file__, str(their_input), str(their_output)]
+        try:
+            with (self.folder / "log").open("wb") as log:
+                streams = {
+                    "stdout": log,
+                    "stderr": subprocess.STDOUT,
+                    "pass_fds": (their_input, their_output),
+                }
+                self._running.enter_context(tethered(command, cwd=self.folder, env=variables, **streams))
+        finally:
+            os.close(their_input)
+            os.close(their_output)
+        return requests, replies
+
+    def _exchange(self, request: object, deadline: Deadline) -> Any:
+        requests, replies = self._pipes = self._pipes or self._start()
+        with suppress(BrokenPipeError), open(requests, "wb", closefd=False) as stream:
+            stream.write(f"{json.dumps(request)}\n".encode())
+        reply = bytearray()
+        while not reply.endswith(b"\n"):
+            if self.site.cancelled():
+                raise Abandoned
+            if deadline.remaining <= 0:
+                raise Undecided(OUT_OF_TIME)
+            if select.select([replies], [], [], POLL_SECONDS)[0]:
+                if not (chunk := os.read(replies, 2**16)):
+                    said = (self.folder / "log").read_text(encoding="utf-8", errors="replace").splitlines()
+                    raise Undecided(f"lean-dojo stopped: {said[-1] if said else 'it was killed'}")
+                reply += chunk
+        return json.loads(reply)
+
+    def ask(self, root: Path, method: str, deadline: Deadline, **arguments: object) -> Any:
+        """Have lean-dojo work on the repository at `root`. Raises `Undecided`."""
+        if root != self._root and method != "project":
+            self.ask(root, "project", deadline)
+        try:
+            reply = self._exchange(
+                [method, {"root": str(root)} if method == "project" else arguments], deadline
+            )
+        except BaseException:  # A late answer would be taken for that of the next request.
+            self.stop()
+            raise
+        if "fault" in reply:
+            raise Undecided(reply["fault"])
+        self._root = root
+        return reply["result"]
+
+    def leave(self) -> None:
+        """End the Lean of the open `Dojo`, if there is one."""
+        if self._root:
+            with suppress(Undecided):
+                self.ask(self._root, "leave", Deadline())
+
+    def stop(self) -> None:
+        self._pipes = self._root = None
+        self._running.close()
+
+
+@contextmanager
+def open_session(site: Site) -> Iterator[Session]:
+    """A session that leaves no process or temporary file. Raises `InvalidInput` without lean-dojo."""
+    adapter.require_lean_dojo()
+    with scratch_folder() as folder:
+        session = Session(folder, site)
+        try:
+            yield session
+        finally:
+            session.stop()
