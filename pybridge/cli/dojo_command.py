@@ -160,13 +160,15 @@ def _score(arguments: argparse.Namespace) -> int:
     ]
     totals = {"exercises": len(chosen), "goals": arguments.goals}
     kinds = [kind for kind, total in totals.items() for _ in range(total)]
-    solved = Counter[str]()
+    with_definitions = {p.name for p, exercise in zip(problems, chosen, strict=False) if exercise.definitions}
+    solved, helped = Counter[str](), 0
     with _own_stdout() as show, closing(_solutions(problems, arguments)) as solutions:
         for kind, solution in zip(kinds, solutions, strict=True):
             if solution.exit_code not in (ExitCode.OK, ExitCode.UNDECIDED):
                 print(_report(solution), file=sys.stderr, flush=True)
                 return solution.exit_code
             solved[kind] += solution.verdict == Verdict.PROVED
+            helped += solution.verdict == Verdict.PROVED and solution.file in with_definitions
             if arguments.json:
                 show(json.dumps({"kind": kind} | _fields(solution)))
             else:
@@ -174,6 +176,8 @@ def _score(arguments: argparse.Namespace) -> int:
                 show(f"{solution.file}: {solution.verdict}{why}")
     counts = {kind: f"{solved[kind]} of {total}" for kind, total in totals.items()}
     summary = f"solved {counts['exercises']} exercises and {counts['goals']} generated goals"
+    if helped:
+        summary += f"; in {helped} of those exercises the definitions to fill in were given"
     print(summary, file=sys.stderr if arguments.json else sys.stdout)
     return ExitCode.OK
 

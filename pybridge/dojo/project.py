@@ -16,6 +16,7 @@ from pybridge.dojo.session import Session
 from pybridge.dojo.states import Premise
 from pybridge.errors import InvalidInput
 from pybridge.judge import Judgement, Reference, judge_against
+from pybridge.judge.inspector import INSPECTOR
 from pybridge.layer.spelling import likely, quoted
 from pybridge.lean.library import Library, imports_of
 from pybridge.lean.places import source_root
@@ -52,6 +53,9 @@ class Project:
     root: Path
     text: str
     gaps: tuple[Gap, ...]
+
+    deadline: Deadline
+    """The problem's time limit, which has run since the tracing began."""
 
     def filled(self, proofs: Sequence[Sequence[str]]) -> str:
         """The text with these proofs in its first gaps. If others are left, it ends after the last proof."""
@@ -93,15 +97,17 @@ def _chosen(
 def open_project(problem: Problem, session: Session, options: RunOptions) -> Iterator[Project]:
     """Trace a problem in a repository of its own. This runs its code. Raises a `PybridgeError`."""
     text, imports = problem.text.replace("\r\n", "\n").rstrip() + "\n", imports_of(problem.text)
-    library = session.site.library(imports)
+    library = session.site.library([*imports, INSPECTOR])
+    session.prepare(library, "ExtractData", "Lean4Repl")
+    deadline = Deadline(options.timeout)
     root = session.folder / f"problem-{os.urandom(8).hex()}"
     try:
         options.progress(f"{problem.name}: tracing it")
         session.commit(
             root, {FILE: text.encode(), "lean-toolchain": (source_root() / "lean-toolchain").read_bytes()}
         )
-        session.extract(library, root, FILE, options.timeout, states=False)
-        found = session.ask(root, "read", Deadline(options.timeout), path=FILE)
+        session.extract(library, root, FILE, deadline, states=False)
+        found = session.ask(root, "read", deadline, path=FILE)
         imported = library_premises(imports, problem.reference.forbidden if problem.reference else ())
         gaps = []
         for theorem in _chosen(found["theorems"], problem.theorems, text):
@@ -109,6 +115,6 @@ def open_project(problem: Problem, session: Session, options: RunOptions) -> Ite
             premises = (*imported, *(Premise(p["full_name"], p["code"], local=True) for p in earlier))
             start, end = theorem["proof_span"]
             gaps.append(Gap(theorem["full_name"], start, end, premises))
-        yield Project(problem, library, root, text, tuple(gaps))
+        yield Project(problem, library, root, text, tuple(gaps), deadline)
     finally:
         shutil.rmtree(root, ignore_errors=True)

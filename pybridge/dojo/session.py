@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -85,14 +85,19 @@ class Session:
             write_atomically(stamp, git.tail(1))
         return stamp.read_text(encoding="utf-8")
 
-    def extract(self, library: Library, root: Path, path: str, seconds: float, *, states: bool) -> None:
+    def prepare(self, library: Library, *programs: str) -> None:
+        """Compile these of lean-dojo's Lean modules now, so that no time limit pays for it."""
+        for name in programs:
+            _program(name, library, self.site)
+
+    def extract(self, library: Library, root: Path, path: str, deadline: Deadline, *, states: bool) -> None:
         """Run lean-dojo's extractor on a file. Raises `InvalidInput` for an error in it, or `Undecided`."""
         program = _program("ExtractData", library, self.site)
         finished = run_process(
             [library.toolchain.lean, "--run", program / "Main.lean", "states" if states else "syntax", path],
             cwd=root,
             env=library.environment(program),
-            deadline=Deadline(seconds),
+            deadline=deadline,
             cancelled=self.site.cancelled,
         )
         said = " ".join(" ".join(finished.lines).replace("uncaught exception:", "").split())
@@ -112,9 +117,10 @@ class Session:
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
         self._running.callback(os.close, requests)
         self._running.callback(os.close, replies)
-        ours = str(Path(__file__).resolve().parents[2])
+        # The first entry of the path is the user's folder, whose files could hide lean-dojo's imports.
+        ours = str(adapter.require_lean_dojo().parent), str(Path(__file__).resolve().parents[2])
         variables = self._environment(os.environ) | {
-            "PYTHONPATH": os.pathsep.join([*filter(os.path.isabs, sys.path[1:]), ours]),
+            "PYTHONPATH": os.pathsep.join([*filter(os.path.isabs, sys.path[1:]), *ours]),
             "TACTIC_MEMORY_LIMIT": f"{memory_ceiling() // 2**30}g",
         }
         command = [sys.executable, "-P", adapter.__file__, str(their_input), str(their_output)]
@@ -179,9 +185,8 @@ class Session:
 def open_session(site: Site) -> Iterator[Session]:
     """A session that leaves no process or temporary file. Raises `InvalidInput` without lean-dojo."""
     adapter.require_lean_dojo()
-    with scratch_folder() as folder:
-        session = Session(folder, site)
-        try:
-            yield session
-        finally:
-            session.stop()
+    # The stack is closed, not exited, so that an error of the caller's is not taken for one of the temporary folder.
+    with closing(ExitStack()) as stack:
+        session = Session(stack.enter_context(scratch_folder()), site)
+        stack.callback(session.stop)
+        yield session

@@ -13,8 +13,7 @@ from pybridge.dojo.session import Session, open_session
 from pybridge.dojo.states import TacticSource
 from pybridge.dojo.tactics import builtin_tactics
 from pybridge.errors import LeanUnavailable, PybridgeError, Undecided
-from pybridge.judge.inspector import INSPECTOR
-from pybridge.lean.process import OUT_OF_TIME, Deadline
+from pybridge.lean.process import OUT_OF_TIME
 from pybridge.lean.workers import local_workers
 from pybridge.options import DEFAULT_OPTIONS, RunOptions
 from pybridge.outcome import Outcome
@@ -56,11 +55,10 @@ class _Solver:
         self.rejections: list[Rejection] = []
         self.searches: list[Search] = []
 
-    def prove(
-        self, session: Session, project: Project, gap: Gap, deadline: Deadline
-    ) -> tuple[str, ...] | None:
+    def prove(self, session: Session, project: Project, gap: Gap) -> tuple[str, ...] | None:
         """Fill the next gap, and give the axioms of the proofs so far. Raises `Undecided`."""
         self.options.progress(f"{project.problem.name}: searching for a proof of {gap.theorem}")
+        deadline = project.deadline
         with closing(Dojo(session, project, gap, self.budget, self.options.timeout)) as dojo:
             self.searches.append(search := Search(dojo, self.source, self.budget.tactics, deadline))
             for tactics in search.candidates():
@@ -83,11 +81,7 @@ class _Solver:
     def _solved(self, problem: Problem, session: Session) -> Solution:
         with open_project(problem, session, self.options) as project:
             self.theorems = tuple(gap.theorem for gap in project.gaps)
-            # What is built once does not count against the time limit.
-            session.site.library([INSPECTOR])
-            session.repl_variables(project.library, self.budget.heartbeats)
-            deadline = Deadline(self.options.timeout)
-            axioms = [self.prove(session, project, gap, deadline) for gap in project.gaps][-1]
+            axioms = [self.prove(session, project, gap) for gap in project.gaps][-1]
             text = project.filled([*self.proofs.values()])
         return Solution(
             verdict=Verdict.PROVED, message="the judge accepted the file", axioms=axioms, text=text

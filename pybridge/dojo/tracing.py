@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -86,23 +86,25 @@ def _stored(place: Path) -> Any:
 def _trace(places: Mapping[str, Path], root: Path, session: Session, workers: Workers, limit: float) -> None:
     """Trace these modules of a snapshot, and store each at its place."""
     library = workers.site.library(places)
+    session.prepare(library, "ExtractData")
     session.ask(root, "project", Deadline(limit))
 
     def extract(module: str) -> str:
         try:
-            session.extract(library, root, path_of(module), limit, states=True)
+            session.extract(library, root, path_of(module), Deadline(limit), states=True)
         except PybridgeError as error:
             raise Undecided(f"{module} was not traced: {error}") from None
         return module
 
-    for count, module in enumerate(workers.map(extract, places), start=1):
-        workers.progress(f"tracing the library, once: [{count}/{len(places)}] {module}")
-        try:
-            found = session.ask(root, "read", Deadline(limit), path=path_of(module))
-        except Undecided as error:
-            raise Undecided(f"{module} was not traced: {error}") from None
-        write_atomically(places[module], json.dumps(found))
-        (root / ".lake/build/ir" / path_of(module)).with_suffix(".ast.json").unlink()
+    with closing(workers.map(extract, places)) as extracted:
+        for count, module in enumerate(extracted, start=1):
+            workers.progress(f"tracing the library, once: [{count}/{len(places)}] {module}")
+            try:
+                found = session.ask(root, "read", Deadline(limit), path=path_of(module))
+            except Undecided as error:
+                raise Undecided(f"{module} was not traced: {error}") from None
+            write_atomically(places[module], json.dumps(found))
+            (root / ".lake/build/ir" / path_of(module)).with_suffix(".ast.json").unlink()
 
 
 def trace_library(modules: Iterable[str] = (), options: RunOptions = DEFAULT_OPTIONS) -> Trace:
@@ -123,9 +125,6 @@ def trace_library(modules: Iterable[str] = (), options: RunOptions = DEFAULT_OPT
             names = (*_PROJECT_FILES, *map(path_of, modules_of()))
             commit = session.commit(root, {name: (source_root() / name).read_bytes() for name in names})
             if missing := {module: place for module, place in places.items() if not _stored(place)}:
-                try:
-                    _trace(missing, root, session, workers, options.timeout)
-                finally:
-                    workers.stop.set()
+                _trace(missing, root, session, workers, options.timeout)
     files = {path_of(module): _stored(place) for module, place in places.items()}
     return Trace(root, commit, files, tuple(map(path_of, chosen)), toolchain.root / "src" / "lean")

@@ -72,7 +72,7 @@ def test_every_cited_premise_is_found_in_the_corpus_through_the_imports(folder):
 
 
 def test_a_trace_is_reused_until_a_source_changes(trace, tmp_path, monkeypatch, capsys):
-    def extract(self, library, root, path, seconds, states):
+    def extract(self, library, root, path, deadline, states):
         raise LookupError(path)
 
     monkeypatch.setattr(Session, "extract", extract)
