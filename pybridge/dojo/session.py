@@ -185,7 +185,7 @@ class Session:
 def open_session(site: Site) -> Iterator[Session]:
     """A session that leaves no process or temporary file. Raises `InvalidInput` without lean-dojo."""
     adapter.require_lean_dojo()
-    # The stack is closed, not exited, so that an error of the caller's is not taken for one of the temporary folder.
+    # The stack is closed, not exited, so that the caller's errors are not blamed on the folder.
     with closing(ExitStack()) as stack:
         session = Session(stack.enter_context(scratch_folder()), site)
         stack.callback(session.stop)
