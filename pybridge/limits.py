@@ -6,8 +6,17 @@ MAX_BITS = 1024
 MAX_HEADS = 64
 MAX_DIMENSION = 1024
 MAX_DEGREE = 64
-MAX_DIGITS = 10_000
-MAX_NESTING = 100
+MAX_DIGITS = 12_000
+MAX_NESTING = 120
+# The most heads at the most positions need a fifth of this.
+MAX_LISTS = 2_000_000
+# A few characters, such as 1e9999, can stand for thousands of digits. This bounds their sum over a file.
+MAX_IMPLIED_DIGITS = 50_000_000
+# For a constant base. No larger power of 2 is within the limit on digits.
+MAX_EXPONENT = 4 * MAX_DIGITS
+# Enough for the longest number, to the highest degree, times another.
+MAX_COEFFICIENT_DIGITS = (MAX_DEGREE + 2) * MAX_DIGITS
+MAX_GENERATED_LAYERS = 1_000_000
 
 # Identities.
 # A product stays factored if it has more terms than this, or if one of the next four is passed.
@@ -23,5 +32,29 @@ MAX_INLINED_CHARACTERS = 200_000_000
 MAX_CHECKED_CUBE_BITS = 10
 NUMERIC_SAMPLES = 64
 
+# `certify`.
+MAX_CASES = 2**28
+MAX_PRECISION = 2**17
+MAX_EXACT_PRODUCTS = 200_000
+MAX_WALK_COST = 10**9
+MAX_STATED_PLACES = 200_000
+
+# `bound`.
+MAX_BOUND_BITS = 10_000
+MAX_BOUND_COUNT = 10**18
+MAX_TABLE_BITS = 10
+MAX_SYMMETRIC_TABLE_BITS = 14
+
+# `import`.
+MAX_TRACED_NUMBERS = 60_000_000
+MAX_READOUT_TERMS = 1_000_000
+MAX_EXHAUSTIVE_BITS = 20
+
+# `report`.
+MAX_SURVEYED_CASES = 2**20
+MAX_SURVEY_OPERATIONS = 2**31
+
 # Lean.
+MAX_LEAN_FILE_BYTES = 256 * 2**20
+MAX_OUTPUT_BYTES = 64 * 2**20
 DEFAULT_TIMEOUT_SECONDS = 600.0

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import pybridge
+from pybridge import limits
 from pybridge.cli.main import COMMANDS
 from tests.conftest import ROOT
 
@@ -96,6 +97,14 @@ def test_the_results_page_lists_exactly_the_theorems_of_the_paper_file():
     stated = set(re.findall(r"^theorem (\w+)", paper, re.MULTILINE))
     assert set(re.findall(r"`Paper\.(\w+)`", (ROOT / "docs" / "results.md").read_text("utf-8"))) == stated
     assert set(re.findall(r"#guard_msgs in #print axioms (\w+)", paper)) == stated
+
+
+def test_the_limits_page_gives_every_limit():
+    page = (ROOT / "docs" / "limits.md").read_text("utf-8")
+    rows = re.findall(r"^\| .* \| ([\d,^]+)( [MG]B)? \| `(\w+)` \|$", page, re.MULTILINE)
+    units = {"": 1, " MB": 2**20, " GB": 2**30}
+    stated = {name: eval(text.replace(",", "").replace("^", "**")) * units[unit] for text, unit, name in rows}
+    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}
 
 
 def test_the_root_module_imports_every_file():

@@ -12,8 +12,7 @@ from pybridge.errors import InvalidInput
 from pybridge.goals.goal import Goal
 from pybridge.layer.numbers import NumberReader, number_text, within_limit
 from pybridge.layer.target import Target
-
-MAX_RELU_COUNT = 10**18
+from pybridge.limits import MAX_BOUND_COUNT
 
 _PARITY = Target("parity")
 _SHOWN_DIGITS = 15
@@ -157,10 +156,10 @@ def relu_bound(
     >>> print(relu_bound(16, 4, 32, 1, "0.01").lines[0].split(". ")[0])
     Theorem 2 rules nothing out here: its inequality holds, with a factor of 324 to spare
     """
-    require_between(n, 1, MAX_RELU_COUNT, "n")
-    require_between(heads, 0, MAX_RELU_COUNT, "heads")
-    require_between(width, 1, MAX_RELU_COUNT, "width")
-    require_between(depth, 1, MAX_RELU_COUNT, "depth")
+    require_between(n, 1, MAX_BOUND_COUNT, "n")
+    require_between(heads, 0, MAX_BOUND_COUNT, "heads")
+    require_between(width, 1, MAX_BOUND_COUNT, "width")
+    require_between(depth, 1, MAX_BOUND_COUNT, "depth")
     bound = _Inequality(n, heads, width, depth, _exact_margin(margin))
     if not _is_parity(target, n):
         name = "this table" if target.table else f'"{target.name}"'

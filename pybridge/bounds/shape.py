@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from pybridge.errors import InvalidInput
-
-MAX_BOUND_BITS = 10_000
-MAX_BOUND_COUNT = 10**18
+from pybridge.limits import MAX_BOUND_BITS, MAX_BOUND_COUNT
 
 
 def require_between(value: object, least: int, most: int, place: str) -> None:

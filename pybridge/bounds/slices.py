@@ -6,9 +6,7 @@ from typing import TypeAlias
 from pybridge.errors import InvalidInput
 from pybridge.layer.model import Pair
 from pybridge.layer.target import Target, parse_target
-
-MAX_TABLE_BITS = 10
-MAX_SYMMETRIC_TABLE_BITS = 14
+from pybridge.limits import MAX_SYMMETRIC_TABLE_BITS, MAX_TABLE_BITS
 
 Labels: TypeAlias = tuple[bool, ...]
 """A slice's classes, by the index of its n − 1 bits."""

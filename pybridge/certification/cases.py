@@ -19,8 +19,7 @@ from numpy.typing import NDArray
 from pybridge.errors import InvalidInput
 from pybridge.layer.model import Layer, SoftmaxHead
 from pybridge.layer.target import Target
-
-MAX_CASES = 2**28
+from pybridge.limits import MAX_CASES
 
 
 @dataclass(frozen=True)

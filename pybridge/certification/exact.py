@@ -14,8 +14,7 @@ from typing import TypeAlias
 from flint import arb, fmpq
 
 from pybridge.certification.balls import exp_ball, repeated_product
-
-MAX_EXACT_PRODUCTS = 200_000
+from pybridge.limits import MAX_EXACT_PRODUCTS
 
 ExpSum: TypeAlias = dict[int, fmpq]
 """Maps q to c for each term c·exp(q / unit). No c is 0."""

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from pybridge.layer.numbers import integer_text, number_text
+from pybridge.limits import MAX_STATED_PLACES
 
 if TYPE_CHECKING:
     from flint import arb
 
-MAX_STATED_PLACES = 200_000
 
 _DIGITS = 4
 

@@ -10,13 +10,13 @@ from flint import arb, ctx, fmpq
 
 from pybridge.certification.balls import BallLayer, rational
 from pybridge.certification.cases import Cases
-from pybridge.certification.exact import MAX_EXACT_PRODUCTS, Algebra, Exact, TooManyTerms
+from pybridge.certification.exact import Algebra, Exact, TooManyTerms
 from pybridge.certification.wording import input_text
 from pybridge.errors import InvalidInput, Undecided
 from pybridge.layer.formula import evaluate
 from pybridge.layer.model import Head, Layer, RationalPost, ReluPost, SoftmaxHead
+from pybridge.limits import MAX_EXACT_PRODUCTS, MAX_PRECISION
 
-MAX_PRECISION = 2**17
 FIRST_PRECISION = 96
 
 ACCURACY = 14

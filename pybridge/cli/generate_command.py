@@ -6,8 +6,7 @@ from pathlib import Path
 from pybridge.errors import InvalidInput
 from pybridge.layer.generate import generate_layer
 from pybridge.layer.writer import write_layer
-
-MAX_GENERATED_LAYERS = 1_000_000
+from pybridge.limits import MAX_GENERATED_LAYERS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,9 +11,9 @@ from pybridge.errors import InvalidInput
 from pybridge.importer.calling import Convention, one_line
 from pybridge.layer.formula import evaluate
 from pybridge.layer.model import Layer, ReluPost, SoftmaxHead
+from pybridge.limits import MAX_EXHAUSTIVE_BITS
 
 TOLERANCE = 1e-9
-MAX_EXHAUSTIVE_BITS = 20
 
 _MAX_SAMPLES = 4096
 _SCORES_AT_ONCE = 2**18

@@ -21,8 +21,7 @@ from pybridge.layer.formula import (
     sum_of,
 )
 from pybridge.layer.model import Affine, Layer, RationalPost, ReluPost
-
-MAX_READOUT_TERMS = 1_000_000
+from pybridge.limits import MAX_READOUT_TERMS
 
 
 class _Readout:

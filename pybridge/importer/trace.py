@@ -21,8 +21,7 @@ from pybridge.errors import InvalidInput
 from pybridge.importer.forms import Floats, Integers
 from pybridge.importer.operands import FACTORIES, MOVES, RESHAPES, Operands, describe, rewrite
 from pybridge.importer.precision import Watcher
-
-MAX_TRACED_NUMBERS = 60_000_000
+from pybridge.limits import MAX_TRACED_NUMBERS
 
 _LIBRARIES = (str(Path(torch.__file__).parent), str(Path(__file__).parent))
 

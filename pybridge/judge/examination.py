@@ -19,8 +19,7 @@ from pybridge.lean.library import Library, imports_of
 from pybridge.lean.places import scratch_folder
 from pybridge.lean.process import Cancelled, Deadline, run_process
 from pybridge.lean.workers import Workers
-
-MAX_LEAN_FILE_BYTES = 256 * 2**20
+from pybridge.limits import MAX_LEAN_FILE_BYTES
 
 MODULE = "Submission"
 

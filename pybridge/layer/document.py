@@ -6,10 +6,7 @@ from functools import lru_cache
 
 from pybridge.errors import InvalidInput
 from pybridge.layer.spelling import plain, quoted
-from pybridge.limits import MAX_FILE_BYTES
-
-MAX_LISTS = 2_000_000
-"""Lists and objects in one file. The most heads at the most positions need a fifth of this."""
+from pybridge.limits import MAX_FILE_BYTES, MAX_LISTS
 
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or a PyTorch checkpoint; `pybridge import` turns a model into a layer file",

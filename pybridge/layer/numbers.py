@@ -6,10 +6,7 @@ from functools import lru_cache
 
 from pybridge.errors import InvalidInput
 from pybridge.layer.spelling import plain, quoted
-from pybridge.limits import MAX_DIGITS
-
-# A few characters, such as 1e9999, can stand for thousands of digits. This bounds their sum over a file.
-MAX_IMPLIED_DIGITS = 50_000_000
+from pybridge.limits import MAX_DIGITS, MAX_IMPLIED_DIGITS
 
 TOO_MANY_DIGITS = f"past the limit of {MAX_DIGITS:,} digits in a numerator or a denominator"
 

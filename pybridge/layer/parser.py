@@ -17,13 +17,7 @@ from pybridge.errors import InvalidInput
 from pybridge.layer.formula import Formula, Negation, Number, Power, Variable, number, product_of, sum_of
 from pybridge.layer.numbers import TOO_MANY_DIGITS, NumberReader, number_text, within_limit
 from pybridge.layer.spelling import plain, quoted
-from pybridge.limits import MAX_DEGREE, MAX_DIGITS, MAX_NESTING
-
-MAX_EXPONENT = 4 * MAX_DIGITS
-"""For a constant base. No larger power of 2 is within the limit on digits."""
-
-MAX_COEFFICIENT_DIGITS = (MAX_DEGREE + 2) * MAX_DIGITS
-"""Enough for the longest number, to the highest degree, times another."""
+from pybridge.limits import MAX_COEFFICIENT_DIGITS, MAX_DEGREE, MAX_DIGITS, MAX_EXPONENT, MAX_NESTING
 
 _TOKEN = re.compile(
     r"\s*+(?:(?P<number>(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?)"

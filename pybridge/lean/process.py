@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
 from pybridge.lean.memory import memory_ceiling, resident_bytes
-
-MAX_OUTPUT_BYTES = 64 * 2**20
+from pybridge.limits import MAX_OUTPUT_BYTES
 
 POLL_SECONDS = 0.1
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from pybridge.bounds import Shape, best_accuracy, fewest_errors
 from pybridge.bounds.deadline import Deadline
 from pybridge.bounds.finding import find
-from pybridge.bounds.slices import MAX_TABLE_BITS
 from pybridge.errors import PybridgeError
 from pybridge.layer.formula import written_degree
 from pybridge.layer.model import Layer, Post, RationalPost, ReluPost
 from pybridge.layer.target import Target
+from pybridge.limits import MAX_TABLE_BITS
 from pybridge.report.markup import Basis, plural, share_text
 
 _SEARCH_SECONDS = 5.0

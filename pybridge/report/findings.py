@@ -11,6 +11,7 @@ from pybridge.errors import InvalidInput, PybridgeError
 from pybridge.identities import Identities, derive
 from pybridge.layer.model import Layer, Post
 from pybridge.layer.target import Target
+from pybridge.limits import MAX_SURVEY_OPERATIONS, MAX_SURVEYED_CASES
 from pybridge.options import RunOptions
 from pybridge.report.complete import complete_survey
 from pybridge.report.forward import mean_attention, post_size
@@ -18,9 +19,6 @@ from pybridge.report.sampled import random_inputs, sampled_survey
 from pybridge.report.survey import Floats, Survey
 from pybridge.verdict import Verdict
 from pybridge.verification import Verification, verify
-
-MAX_SURVEYED_CASES = 2**20
-MAX_SURVEY_OPERATIONS = 2**31
 
 _REFINING_SECONDS = 30.0
 _ATTENTION_BITS = 12

@@ -5,10 +5,11 @@ from itertools import count
 
 import pytest
 
-from pybridge.bounds.relu import MAX_RELU_COUNT, relu_bound
+from pybridge.bounds.relu import relu_bound
 from pybridge.errors import InvalidInput
 from pybridge.judge import STANDARD_AXIOMS, prove_all
 from pybridge.layer.target import Target
+from pybridge.limits import MAX_BOUND_COUNT
 
 
 def longest_allowed(heads, width, depth, margin):
@@ -34,7 +35,7 @@ def test_the_answer_changes_exactly_where_the_inequality_does():
 
 
 def test_lean_accepts_both_answers_at_the_boundary_and_at_the_limits():
-    huge = MAX_RELU_COUNT
+    huge = MAX_BOUND_COUNT
     cases = [(longest_allowed(*shape) + step, *shape) for shape in random_shapes(6) for step in (0, 1)]
     cases += [(huge, huge, huge, huge, "1e-9999"), (huge, 1, 1, 1, "1e-9999"), (2, 0, huge, huge, 1)]
     cases += [(1, 0, 1, 1, 1), (huge, 1, 1, huge, 1)]
@@ -90,7 +91,7 @@ def test_the_table_of_parity_is_parity():
         ("width", 0, "at least 1"),
         ("depth", 0, "at least 1"),
         ("depth", 1.5, "whole number"),
-        ("width", MAX_RELU_COUNT + 1, "past the limit"),
+        ("width", MAX_BOUND_COUNT + 1, "past the limit"),
         ("margin", "0", "above 0"),
         ("margin", "-1/2", "above 0"),
         ("margin", "1.01", "at most 1"),

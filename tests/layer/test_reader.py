@@ -6,10 +6,9 @@ from fractions import Fraction
 import pytest
 
 from pybridge.errors import InvalidInput
-from pybridge.layer.document import MAX_LISTS
 from pybridge.layer.reader import layer_from_json, parse_layer, read_layer
 from pybridge.layer.target import Target, parse_target
-from pybridge.limits import MAX_BITS, MAX_DIGITS, MAX_DIMENSION, MAX_FILE_BYTES, MAX_HEADS
+from pybridge.limits import MAX_BITS, MAX_DIGITS, MAX_DIMENSION, MAX_FILE_BYTES, MAX_HEADS, MAX_LISTS
 from tests.layer.samples import CLEAN, GONE, TEXT, altered, relu
 
 LAYER = parse_layer(TEXT)
