@@ -13,6 +13,7 @@ Our numbers are `Rat`, the exact fractions. `bit b` is the bit `b` as a number, 
 * `unfold f` replaces the name `f` by its definition, in the goal. `unfold f at h` does so in a hypothesis.
 * `have h := proof` adds a fact to what you have. `have h : statement := by …` states it first.
 * `decide +kernel` is `decide` with the computing left to the kernel. Use it when fractions are involved.
+  If it reports that it "got stuck", the statement is most likely false.
 * `grind` finishes routine goals: logic, algebra, and inequalities that follow by adding up those you have.
   It uses all hypotheses. It does not invent ideas, so put the facts that it needs in front of it.
 -/
@@ -24,9 +25,8 @@ def andScore (x : Cube 2) : Rat := bit (x 0) + bit (x 1) - 3 / 2
 
 example : SignRepresents andScore (fun x => x 0 && x 1) := by
   intro x
-  unfold andScore
+  unfold andScore bit
   -- `cases h : x 0` also keeps the equation `h : x 0 = false`, or `h : x 0 = true`.
-  unfold bit
   cases h : x 0 <;> grind
 
 example : andScore (Cube.ofIndex 2 3) = 1 / 2 := by
@@ -59,7 +59,7 @@ end Course
 /- exercise
 teaches = ["unfold", "have", "grind"]
 hints = [
-  "The sum of the two bits is 0, 1 or 2. Subtract a number that leaves only the first of these negative.",
+  "The sum of the two bits is 0, 1 or 2. Only the first of these must fail to be positive.",
   "In the last theorem, `h` speaks of every input. After `intro x`, `h x` is the fact about this one.",
   "`have here := h x` puts that fact in front of `grind`.",
 ]

@@ -24,7 +24,7 @@ def head : WeightedHead Rat 2 1 where
     else (if b then {{w01}} else {{w00}})
   value _ b _ := bit b
 
-/-! **Your turn.** Write the denominator as a polynomial. Do not forget the weight of position 1. -/
+/-! **Your turn.** Write the denominator as a polynomial, in numbers. Do not forget the weight of position 1. -/
 
 def D : Poly Rat 2 :=
   -- solution

@@ -25,7 +25,7 @@ example (Y M S : K) (positive : 0 < S) (quotient : Y = M / S) : S * (2 * Y + 1) 
     _ = S * (2 * (M / S) + 1) := by rw [quotient]
     _ = 2 * M + S := by grind
 
-/-! **Your turn.** First two heads. -/
+/-! **Your turn.** First two heads. Type `\1` for a small 1. -/
 
 theorem two_heads (N₁ D₁ N₂ D₂ : K) (first : 0 < D₁) (second : 0 < D₂) :
     0 < D₁ * D₂ ∧ N₁ / D₁ + N₂ / D₂ = (N₁ * D₂ + N₂ * D₁) / (D₁ * D₂) := by

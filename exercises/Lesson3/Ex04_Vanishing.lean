@@ -22,7 +22,8 @@ open Proofs
 
 variable {K : Type} [OrderedField K] {n k : Nat}
 
--- The last step is given. A function of degree 0 is constant, so its difference is zero.
+-- The last step is given. A function of degree 0 is constant (`DegreeLE.constant`), so its difference is
+-- zero, and a sum of zeros is zero (`cubeSum_eq_zero`).
 theorem constant_vanishes {f : Cube (n + 1) → K} (hf : DegreeLE f 0) : alternatingSum f = 0 := by
   have flat : alternatingSum (difference f) = 0 := by
     apply cubeSum_eq_zero

@@ -18,6 +18,7 @@ open Proofs
 
 variable {K : Type} [OrderedField K] {n : Nat} {f : Cube n → K}
 
+-- `rfl` is not only a tactic, but also the name of the proof of `a = a`.
 theorem sum_negative (all : ∀ x, f x ≤ 0) (y : Cube n) (one : f y < 0) : cubeSum f < 0 := by
   calc cubeSum f
     _ < cubeSum (fun _ : Cube n => (0 : K)) := cubeSum_lt_cubeSum all y one

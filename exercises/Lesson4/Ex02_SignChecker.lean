@@ -43,7 +43,7 @@ theorem check_sound {n : Nat} (f : Cube n → Rat) (g : Cube n → Bool) (passed
   grind [rightAt]
   -- end
 
--- This changes sign each time that the number of ones goes up by one.
+-- This changes sign each time that the number of ones goes up by one. Lean converts the count to `Rat`.
 def wave (x : Cube 3) : Rat := (2 * x.ones - 1) * (2 * x.ones - 3) * (2 * x.ones - 5)
 
 theorem wave_passes : check wave parity = true := by

@@ -18,10 +18,11 @@ def model (x : Cube 2) : Rat := bit (x 0) + bit (x 1) - 1 / 2
 
 /-- The model computes parity on all inputs. -/
 theorem model_computes_parity : ComputesParity model := by
+  have table : ∀ t < 4, parity (Cube.ofIndex 2 t) = true → 0 < model (Cube.ofIndex 2 t) := by
+    decide +kernel
   intro x
-  show ((x 0).toNat + ((x 1).toNat + 0)) % 2 == 1 → _
-  unfold model bit
-  cases x 0 <;> cases x 1 <;> decide +kernel
+  rw [← Cube.ofIndex_index x]
+  exact table x.index (Cube.index_lt x)
 
 /-! **Your turn.** Show that a constant "computes parity" too, and that the model does not really. -/
 

@@ -59,9 +59,16 @@ def hints(folder: Folder, exercise: Exercise) -> list[str]:
     return lines
 
 
+def _plain(text: str) -> str:
+    """A message without the pages of their own state that `grind` and `decide` print after the goal."""
+    failure, stuck, _ = text.partition("\nbecause its `Decidable` instance")
+    if stuck:  # `decide +kernel` says this of a false statement about fractions, too.
+        return f"{failure}\nEither this is false, or it has fractions and needs `decide +kernel`."
+    return text.partition("\n[grind] ")[0]
+
+
 def _message(file: str, message: Message) -> str:
-    # After the goal, `grind` prints pages of its own state, which only an editor can fold.
-    lines = message.text.partition("\n[grind] ")[0].rstrip().splitlines() or [""]
+    lines = _plain(message.text).rstrip().splitlines() or [""]
     if len(lines) > _MESSAGE_LINES:
         lines = [*lines[: _MESSAGE_LINES // 2], "…", *lines[-_MESSAGE_LINES // 2 :]]
     lines = [line if len(line) <= _LINE_CHARACTERS else f"{line[:_LINE_CHARACTERS]}…" for line in lines]

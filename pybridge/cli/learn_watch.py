@@ -99,12 +99,11 @@ class _Watcher:
             return
         if not judgement.undecided:
             self.folder.progress.record(exercise.name, text, passed=judgement.accepted)
-        lines = learn_report.report(self.folder, exercise, judgement)
         if judgement.accepted:
             self.current = self.folder.unfinished(exercise)
-            self._invite(*lines, "")
+            self._invite(learn_report.verdict(exercise, judgement), "")
         else:
-            self._show(*lines)
+            self._show(*learn_report.report(self.folder, exercise, judgement))
 
     def _arrive(self) -> None:
         if self.current and self.folder.statuses()[self.current] != Status.NEW:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
+from pybridge.course.literals import first_computed
 from pybridge.judge import Judgement, Reference, judge_against
+from pybridge.judge.judgement import rejected
 from pybridge.lean.library import imports_of, modules_of
 from pybridge.lean.places import source_root
 from pybridge.options import DEFAULT_OPTIONS, RunOptions
@@ -98,4 +100,11 @@ class Exercise:
 
         Lean's messages are at the text's own lines. Raises `LeanUnavailable`.
         """
-        return judge_against(text, self.reference(text), options)
+        return self.concluded(text, judge_against(text, self.reference(text), options))
+
+    def concluded(self, text: str, judgement: Judgement) -> Judgement:
+        """The judge's word on a text, with the one rule that the course adds to it."""
+        if judgement.accepted and self.personal and (name := first_computed(text, self.definitions)):
+            refusal = rejected(f"write {name} out in numbers, with no name in its definition")
+            return replace(refusal, messages=judgement.messages)
+        return judgement

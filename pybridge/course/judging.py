@@ -96,6 +96,6 @@ def judge_apart(
             except (FileNotFoundError, PermissionError) as error:
                 raise InvalidInput(f"cannot be run: {error.strerror}", command[0]) from None
             answered.seek(0)
-            return _judgement(answered.read())
+            return exercise.concluded(text, _judgement(answered.read()))
     except Undecided as error:
         return unanswered(str(error))

@@ -40,6 +40,14 @@ def test_an_error_is_shown_at_the_students_own_line(learn):
     assert status(learn) == "started"
 
 
+def test_a_wrong_number_gets_a_plain_message(learn):
+    head = find_exercise("head")
+    write(head, head.blank.replace("  sorry", "  1", 2).replace("  sorry", "  decide +kernel"))
+    said = learn("check", code=1)
+    assert "Either this is false" in said
+    assert "isTrue" not in said
+
+
 def test_watch_judges_a_saved_file_and_moves_on(learn, command_line):
     with command_line.start("learn", "watch", cwd=".", stdin=subprocess.PIPE) as watch:
 

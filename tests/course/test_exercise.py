@@ -43,3 +43,10 @@ def test_an_import_is_noticed_wherever_it_stands():
         forbidden = exercise.reference(f"{header}\n{exercise.solution}").forbidden
         assert later in forbidden
         assert "Proofs.Cube.Basic" not in forbidden
+
+
+def test_an_answer_that_would_serve_every_student_fails():
+    exercise, text = edited(
+        "alternating-sum", "lowSum : Rat :=\n  0", "lowSum : Rat :=\n  alternatingSum low"
+    )
+    assert exercise.judge(text).message.startswith("write lowSum out in numbers")

@@ -11,6 +11,7 @@ import pytest
 
 from pybridge.course import LESSONS, Variant, exercises
 from pybridge.course.judging import prepare
+from pybridge.course.literals import first_computed
 from pybridge.judge import STANDARD_AXIOMS
 from pybridge.lean.compiler import compile_module
 from pybridge.lean.process import Deadline
@@ -122,6 +123,8 @@ def test_the_blank_builds_and_fails(survey, exercise):
 def test_a_students_own_answer_passes_and_a_copied_one_fails(survey, exercise):
     assert survey.complaints(exercise, "ada") == []
     assert survey.complaints(exercise, "copied", ["error"])
+    for own in (exercise, STUDENTS["ada"][exercise.name]):
+        assert first_computed(own.solution, own.definitions) is None
 
 
 def code_of(text):
