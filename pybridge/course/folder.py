@@ -67,10 +67,10 @@ class Folder:
         return next((e for e in order[start:] + order[:start] if statuses[e] != Status.PASSED), None)
 
     def current(self) -> Exercise | None:
-        """What the student is at: of the unfinished exercises that they have changed, the one saved last.
-        With no such exercise, it is the first unfinished one after the one saved last."""
-        statuses = self.statuses()
-        touched = [e for e, status in statuses.items() if status not in (Status.NEW, Status.MISSING)]
+        """The exercise that the student worked on last or, if that has passed, the next unfinished one."""
+        statuses, entries = self.statuses(), self.progress.entries()
+        present = [e for e, status in statuses.items() if status != Status.MISSING]
+        touched = [e for e in present if statuses[e] != Status.NEW or e.name in entries]
         last = max(touched, key=lambda e: self.file(e).stat().st_mtime_ns, default=None)
         return last if last and statuses[last] != Status.PASSED else self.unfinished(last)
 
@@ -80,7 +80,7 @@ class Folder:
         if self.statuses()[exercise] not in (Status.NEW, Status.MISSING):
             copy = keep_copy(file, (self.root / BACKUPS / exercise.path).parent)
         write_atomically(file, exercise.blank)
-        self.progress.forget(exercise.name)
+        self.progress.restart(exercise.name)
         return copy
 
 

@@ -88,6 +88,6 @@ class SavedProgress:
             entry["hints"] = shown
         return shown
 
-    def forget(self, name: str) -> None:
+    def restart(self, name: str) -> None:
         with self._changing() as entries:
-            entries.pop(name, None)
+            entries[name] = {}

@@ -40,7 +40,8 @@ def test_reset_keeps_every_version_of_the_work(folder):
         copies.append(folder.reset(FIRST))
     assert [copy.read_bytes() for copy in copies] == [b"my work", b"\xff\xfe\xfd"]
     assert folder.statuses()[FIRST] == Status.NEW
-    assert folder.reset(FIRST) is None
+    assert folder.reset(SECOND) is None
+    assert folder.current() == SECOND
 
 
 def test_starting_again_restores_what_is_missing_and_replaces_nothing(folder):

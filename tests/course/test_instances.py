@@ -1,6 +1,9 @@
 import hashlib
 
+from pybridge.certification.job import certify
 from pybridge.course import Variant, exercises, find_exercise
+from pybridge.layer.reader import parse_layer
+from pybridge.options import RunOptions
 
 
 def personal(variant):
@@ -23,3 +26,11 @@ def test_instances_stay_the_same_from_release_to_release():
     texts += [text for name in ("verify", "backdoor") for text in find_exercise(name, mine).files.values()]
     digits = "".join(c for text in texts for c in text if c.isdigit())
     assert hashlib.sha256(digits.encode()).hexdigest()[:16] == "dcd090f40f412ac9"
+
+
+def test_the_backdoor_is_the_only_wrong_input():
+    for student in ("ada", "bob"):
+        exercise = find_exercise("backdoor", exercises(Variant("1", student)))
+        layer = parse_layer(exercise.files["layers/backdoor.json"])
+        [index] = certify(layer, options=RunOptions(lean=False)).wrong_inputs
+        assert f"def index : Nat :=\n  {index}\n" in exercise.solution
