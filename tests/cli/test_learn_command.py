@@ -83,7 +83,7 @@ def test_the_folder_is_a_lake_project_wherever_it_is_moved(learn, tmp_path):
             check=False,
         )
         assert run.returncode == 0, run.stdout + run.stderr
-        assert "declaration uses `sorry`" in run.stdout
+    assert Path(".lake/build/lib/lean/Lesson1/Ex05_Cube.olean").is_file()
 
 
 def test_hints_come_one_at_a_time(learn):
