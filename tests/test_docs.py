@@ -37,7 +37,7 @@ def sessions(page):
 
 def shows(shown, output):
     lines = [line for line in output.splitlines() if not line.startswith("…")]
-    parts = ROUNDING.sub("...", shown.strip()).split("...")
+    parts = re.split(r"\n?\.\.\.", ROUNDING.sub("...", shown.strip()))
     return re.fullmatch(".*".join(map(re.escape, parts)), "\n".join(lines).strip(), re.DOTALL) is not None
 
 

@@ -14,13 +14,14 @@ from pybridge.cli.learn_watch import watch
 from pybridge.course import Exercise, Variant, exercises, find_exercise, select_exercises
 from pybridge.course.answers import read_answer
 from pybridge.course.folder import DEFAULT_FOLDER, Folder, Status, find_folder, open_folder, start_folder
-from pybridge.course.judging import DEFAULT_ANSWER_SECONDS, judge_apart, prepare
+from pybridge.course.judging import judge_apart, prepare
 from pybridge.course.project import link_project
 from pybridge.errors import InvalidInput
 from pybridge.judge import Judgement
 from pybridge.judge.judgement import rejected
 from pybridge.lean.library import Library
 from pybridge.lean.workers import local_workers
+from pybridge.limits import DEFAULT_ANSWER_SECONDS
 from pybridge.verdict import ExitCode
 
 _EXERCISE = "a number such as 1.3, a name or a file"

@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 
 from pybridge.errors import InvalidInput
-
-MAX_ANSWER_BYTES = 2**20
+from pybridge.limits import MAX_ANSWER_BYTES
 
 
 def read_answer(path: Path) -> str:

@@ -15,12 +15,13 @@ from pybridge.course.catalogue import exercises, select_exercises
 from pybridge.course.exercise import Exercise
 from pybridge.course.folder import MARKER, describe_variant, recorded_variant, same_variant
 from pybridge.course.instances import Variant
-from pybridge.course.judging import DEFAULT_ANSWER_SECONDS, judge_apart, prepare
+from pybridge.course.judging import judge_apart, prepare
 from pybridge.course.progress import BACKUPS
 from pybridge.errors import InvalidInput
 from pybridge.judge import Judgement
 from pybridge.layer.spelling import quoted
 from pybridge.lean.workers import local_workers
+from pybridge.limits import DEFAULT_ANSWER_SECONDS
 from pybridge.options import Notice, Progress, RunOptions
 
 _DEFAULT_OPTIONS = RunOptions(timeout=DEFAULT_ANSWER_SECONDS)

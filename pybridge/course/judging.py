@@ -23,8 +23,6 @@ from pybridge.lean.places import scratch_folder
 from pybridge.lean.process import OUT_OF_TIME, POLL_SECONDS, Abandoned, Cancelled, Deadline, never, tethered
 from pybridge.options import Progress, RunOptions
 
-DEFAULT_ANSWER_SECONDS = 60.0
-
 # The judge keeps to the time limit itself. This much more is for starting, and for building a module that
 # only the answer imports.
 _GRACE_SECONDS = 120

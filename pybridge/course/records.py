@@ -7,9 +7,9 @@ from typing import Any
 
 from pybridge.errors import InvalidInput
 from pybridge.files import write_atomically
+from pybridge.limits import MAX_RECORD_BYTES
 
 FORMAT = 1
-MAX_RECORD_BYTES = 2**20
 
 
 class Damaged(InvalidInput):
