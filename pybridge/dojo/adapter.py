@@ -238,6 +238,10 @@ class _Server:
 
     def project(self, root: str) -> None:
         self.repo = self.lean_dojo.LeanGitRepo.from_path(root)
+        # lean-dojo keeps its copy of each repository for ever, and with it a git process.
+        copies = import_module("lean_dojo.data_extraction.lean")
+        copies.url_to_repo.cache_clear()
+        copies._to_commit_hash.cache_clear()
 
     def read(self, path: str) -> dict[str, Any]:
         """What the extractor found in a file."""
