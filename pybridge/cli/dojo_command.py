@@ -133,6 +133,8 @@ def _problem(word: str, arguments: argparse.Namespace) -> dojo.Problem | dojo.So
 def _prove(arguments: argparse.Namespace) -> int:
     if arguments.output and len(arguments.problems) > 1:
         raise InvalidInput("takes the proof of one problem only", "-o")
+    if arguments.job == "verify" and arguments.target is not None:
+        raise InvalidInput("the goal of verify has no target", "--target")
     given, code = [_problem(word, arguments) for word in arguments.problems], ExitCode.OK
     problems = [item for item in given if isinstance(item, dojo.Problem)]
     with _own_stdout() as show, closing(_solutions(problems, arguments)) as solutions:
