@@ -1,6 +1,7 @@
 """What all tests share."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -19,6 +20,12 @@ ROOT = Path(__file__).resolve().parent.parent
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A background job or `nohup` starts with these signals ignored, and so would every command under test.
+# A handler, unlike ignoring, is not inherited.
+for number in signal.SIGINT, signal.SIGHUP:
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session", autouse=True)
