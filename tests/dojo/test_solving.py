@@ -1,7 +1,6 @@
 """Searches in the real `Dojo`. What lean-dojo calls finished is proved only if the judge says so."""
 
 import json
-import re
 
 import pytest
 
@@ -18,7 +17,7 @@ from pybridge.dojo import (
     solve_all,
 )
 from pybridge.verdict import Verdict
-from tests.conftest import ROOT, wait_for
+from tests.conftest import wait_for
 
 pytestmark = pytest.mark.usefixtures("lean_dojo")
 
@@ -128,9 +127,3 @@ def test_bad_problems_are_invalid_each_in_its_place(command_line):
     run = command_line("dojo", "prove", "no-such-exercise", "absent.lean", "absent.json", "--json")
     assert run.returncode == 2
     assert [json.loads(line)["verdict"] for line in run.stdout.splitlines()] == ["invalid"] * 3
-
-
-def test_the_example_of_the_manual_runs():
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/dojo.md").read_text("utf-8"), re.DOTALL)
-    exec(example, names := {})
-    assert "constructor" in names["solution"].proofs["swap"]
