@@ -14,6 +14,8 @@ from benchmarks.workloads import CONTENDERS, Bench
 from pybridge.files import write_atomically
 from pybridge.lean.library import build_library, modules_of
 
+_MET = {True: "yes", False: "**no**", None: ""}
+
 
 def _row(*cells: object) -> str:
     return f"| {' | '.join(map(str, cells))} |"
@@ -29,10 +31,7 @@ def _report(bench: Bench, chosen: Sequence[str], out: Path) -> Iterator[str]:
     if groups := [group for name, group in GROUPS.items() if name in chosen]:
         yield _header("Work", "Target", "Measured", "Met")
         for group in groups:
-            yield from (
-                _row(row.work, row.target, row.measured, "yes" if row.met else "**no**")
-                for row in group(bench)
-            )
+            yield from (_row(row.work, row.target, row.measured, _MET[row.met]) for row in group(bench))
     if "growth" in chosen:
         results: list[tuple[Series, Results]] = []
         for series in SERIES:

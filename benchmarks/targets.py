@@ -1,12 +1,14 @@
 """The project's speed targets, each measured as a whole command."""
 
 import json
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.measure import Measurement
+from benchmarks.measure import Measurement, measure
 from benchmarks.workloads import GRIND, NATIVE, PRODUCT, Bench
+from pybridge.files import write_atomically
 
 _EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 _MOST_MEGABYTES = 2048
@@ -18,7 +20,8 @@ class Row:
     work: str
     target: str
     measured: str
-    met: bool
+    met: bool | None
+    """None where there is no target."""
 
 
 def _within(work: str, seconds: float, run: Measurement, remark: str = "", also: bool = True) -> Row:
@@ -99,6 +102,47 @@ def _many(bench: Bench) -> Iterator[Row]:
         yield Row(work, "25 a second", f"{rate:.0f} a second, {run.megabytes:,.0f} MB", rate >= 25)
 
 
+def _refusals(bench: Bench) -> Iterator[Row]:
+    document = json.loads(bench.layer(2, 1, 2, 1).read_text())
+    texts = "(z1+z2)^1000000", "9^9^9^9", "1e999999999", f"{'(' * 50_000}z1{')' * 50_000}"
+    runs = [bench.pybridge("certify", bench.layer(60, 2, 2, 1), code=2)]
+    for text in texts:
+        path = write_atomically(
+            bench.folder / "past.json", json.dumps(document | {"post": {"numerator": text}})
+        )
+        runs.append(bench.pybridge("verify", path, code=2))
+    worst = Measurement(max(r.seconds for r in runs), max(r.megabytes for r in runs), finished=True)
+    yield _within(
+        "The worst of five refusals past a limit, within 500 MB", 2, worst, also=worst.megabytes <= 500
+    )
+
+
+def _tenfold(bench: Bench) -> Iterator[Row]:
+    """The usual size is that of the largest trained example: n = 12, h = 2, d = 16."""
+    for n, h, d in (120, 2, 16), (12, 20, 16), (12, 2, 160):
+        layer = bench.layer(n, h, d, 2, exact=False)
+        runs = [f"`verify` {bench.pybridge('verify', layer)}"]
+        if n == 12:
+            runs.append(f"`certify` {bench.pybridge('certify', layer, code=1)}")
+        yield Row(f"Ten times the usual size: n = {n}, h = {h}, d = {d}, p = 2", "", "; ".join(runs), None)
+
+
+def _library(bench: Bench) -> Iterator[Row]:
+    yield _within(
+        "`bound`, parity, n = 1,000", 10, bench.pybridge("bound", "--n", 1000, "--heads", 8, "--degree", 8)
+    )
+    copy = bench.folder / "library"
+    shutil.copytree(bench.library.root / "Proofs", copy / "Proofs")
+    for name in "Proofs.lean", "lakefile.lean", "lake-manifest.json", "lean-toolchain":
+        shutil.copy(bench.library.root / name, copy)
+    environment = bench.library.toolchain.environment() | {
+        "LAKE_ARTIFACT_CACHE": "false",
+        "LAKE_CACHE_DIR": "",
+    }
+    run = measure([bench.library.toolchain.lake, "--dir", copy, "build"], 600, env=environment)
+    yield _within("A clean `lake build`", 180, run)
+
+
 def _start_up(bench: Bench) -> Iterator[Row]:
     yield _within("`pybridge --help`", 0.3, bench.pybridge("--help"))
     layer = _EXAMPLES / "trained" / "nanogpt_sparse12" / "layer.json"
@@ -112,4 +156,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "large": _large,
     "many": _many,
     "start-up": _start_up,
+    "refusals": _refusals,
+    "tenfold": _tenfold,
+    "library": _library,
 }

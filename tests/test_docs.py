@@ -18,7 +18,7 @@ from pybridge.cli.main import COMMANDS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXTRAS = {"import.md": "torch", "tutorial.md": "torch", "dojo.md": "lean_dojo"}
+EXTRAS = {"import.md": "torch", "dojo.md": "lean_dojo"}
 # Rounding errors of float64 differ between machines.
 ROUNDING = re.compile(r"\d(\.\d+)?e-1\d")
 
@@ -53,9 +53,11 @@ def run(words, folder, command_line):
     return subprocess.run(words, cwd=folder, check=True, **merged).stdout
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if sessions(p) or blocks(p, "python")], ids=lambda p: p.name
-)
+# Training gives other weights on another processor, so test_tutorial.py runs that page without comparing.
+RUNNABLE = [p for p in PAGES if (sessions(p) or blocks(p, "python")) and p.name != "tutorial.md"]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda p: p.name)
 def test_a_page_does_what_it_shows(page, tmp_path, command_line):
     if page.name in EXTRAS and not find_spec(EXTRAS[page.name]):
         pytest.skip(f"needs {EXTRAS[page.name]}")

@@ -21,6 +21,7 @@ theorem degree_numerator_fixQuery (a : Bool) (k : Fin d) : DegreeLE ((A.fixQuery
 theorem degree_denominator_fixQuery (a : Bool) : DegreeLE (A.fixQuery a).denominator 1 :=
   DegreeVia.sum fun i => degreeLE_bit (A.weight i a) i
 
+/-- **Lemma 1, the degree.** `Nₖ` has degree at most 2. So has `D`, just below. -/
 theorem degree_numerator (k : Fin d) : DegreeLE (A.numerator k) 2 :=
   degreeLE_choose_last (A.degree_numerator_fixQuery · k)
 

@@ -67,6 +67,14 @@ theorem sum_castSucc (f : Fin (n + 1) → K) :
     rw [sum_succ f, ih, sum_succ fun i => f i.castSucc]
     exact (Lean.Grind.Semiring.add_assoc ..).symm
 
+theorem prod_castSucc (f : Fin (n + 1) → K) :
+    ∏ i, f i = (∏ i : Fin n, f i.castSucc) * f (Fin.last n) := by
+  induction n with
+  | zero => show f 0 * 1 = 1 * f 0; grind
+  | succ n ih =>
+    rw [prod_succ f, ih, prod_succ fun i => f i.castSucc]
+    exact (Lean.Grind.Semiring.mul_assoc ..).symm
+
 theorem sum_le_sum {f g : Fin n → K} (h : ∀ i, f i ≤ g i) : ∑ i, f i ≤ ∑ i, g i := by
   induction n with
   | zero => exact Std.le_refl _

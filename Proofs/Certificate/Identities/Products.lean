@@ -160,15 +160,6 @@ theorem eq_of_agrees (hv : Has Holds v a) {claimed : Multilinear} (h : C.agrees 
   generalize ((v.den.lcm claimed.den : Nat) : K) = c at scaled nonzero
   grind
 
-omit sound in
-theorem prod_castSucc {n : Nat} (f : Fin (n + 1) → K) :
-    ∏ i, f i = (∏ i : Fin n, f i.castSucc) * f (Fin.last n) := by
-  induction n with
-  | zero => show f 0 * 1 = 1 * f 0; grind
-  | succ n ih =>
-    rw [prod_succ f, ih, prod_succ fun i => f i.castSucc]
-    exact (Semiring.mul_assoc ..).symm
-
 theorem has_mulByS (F : Factors) (hv : Has Holds v a) (j : Nat) :
     Has Holds (C.mulByS F v j) ((∏ l : Fin j, (F.D l).at y) * a) := by
   induction j with

@@ -1,0 +1,49 @@
+"""The benchmark's parts work, and its baselines really check the identity. Nothing here is timed."""
+
+import sys
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.baselines import native_file
+from benchmarks.growth import Series, plot
+from benchmarks.measure import Measurement, measure
+from benchmarks.workloads import CONTENDERS, GRIND, NATIVE, SYMPY, Bench
+from pybridge.identities import derive
+from pybridge.layer.reader import read_layer
+from pybridge.lean.library import build_library
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    monkeypatch.setattr("benchmarks.workloads._REPEAT_UNDER_SECONDS", 0)
+    return Bench(build_library([]), tmp_path)
+
+
+@pytest.mark.parametrize("baseline", [GRIND, NATIVE, SYMPY])
+def test_a_baseline_finishes_a_small_identity(bench, baseline):
+    assert bench.contend(baseline, bench.layer(2, 2, 2, 2)).finished
+
+
+def test_a_baseline_that_refuses_stops_the_benchmark(bench, tmp_path):
+    identities = derive(read_layer(bench.layer(2, 2, 2, 2)))
+    post = identities.claim.post
+    wrong = replace(
+        identities, claim=replace(identities.claim, post=replace(post, numerator=post.denominator))
+    )
+    (tmp_path / "wrong.lean").write_text(native_file(wrong), encoding="utf-8")
+    with pytest.raises(RuntimeError, match="is false"):
+        measure([bench.library.toolchain.lean, tmp_path / "wrong.lean"], 600)
+
+
+def test_a_command_past_its_limit_is_stopped_and_its_time_is_a_lower_bound():
+    run = measure([sys.executable, "-c", "import signal; signal.pause()"], 0.1)
+    assert not run.finished
+    assert run.time_text.startswith("over ")
+
+
+def test_the_plot_is_drawn(tmp_path):
+    pytest.importorskip("matplotlib")
+    rows = {n: dict.fromkeys(CONTENDERS, Measurement(n, 100 * n, finished=n < 3)) for n in (1, 2, 3)}
+    plot([(Series("n", "h = 1", {}), rows)], tmp_path / "growth.png")
+    assert (tmp_path / "growth.png").read_bytes().startswith(b"\x89PNG")
