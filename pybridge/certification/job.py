@@ -50,7 +50,7 @@ def _chosen_target(layer: Layer, target: Target | str | None) -> Target:
     return layer.target
 
 
-def _attempt(chosen: Target | str | None, layer: Layer, options: RunOptions) -> Attempt[Certification]:
+def attempt(chosen: Target | str | None, layer: Layer, options: RunOptions) -> Attempt[Certification]:
     from pybridge.certification.goal import computes_goal, fails_goal
     from pybridge.certification.search import search
 
@@ -88,7 +88,7 @@ def certify_all(
     layers: Iterable[Source], target: Target | str | None = None, options: RunOptions = DEFAULT_OPTIONS
 ) -> Iterator[Certification]:
     """One result for each layer, layer file, or file of a folder, in order. See `certify`."""
-    return run_layers(partial(_attempt, target), Certification, layers, options, job="certify")
+    return run_layers(partial(attempt, target), Certification, layers, options, job="certify")
 
 
 def certify(

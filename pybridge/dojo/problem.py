@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pybridge.certification.job import _attempt as certify_attempt
+from pybridge.certification.job import attempt as certify_attempt
 from pybridge.certification.job import certify
 from pybridge.course import Exercise, find_exercise
 from pybridge.errors import InvalidInput, Undecided
