@@ -93,8 +93,8 @@ theorem remark1_threshold (A : Fin h → Head K n d) (u : RationalFn K d) (degre
     Attention.thresholdDegree_le (Attention.ofHeads_positive A) (Attention.tame_ofHeads A) degree
       (by rwa [Attention.eval_ofHeads])
 
-/-- **Remark 1, correlation.** Its "standard techniques". The correlation of any Boolean function with parity is at most
-its average sensitivity over `n`. -/
+/-- **Remark 1, correlation.** Its "standard techniques". The correlation of any Boolean function with
+parity is at most its average sensitivity over `n`. -/
 theorem remark1_correlation {K : Type} [OrderedField K] (g : Cube n → Bool) :
     n * parityCorrelation K g ≤ averageSensitivity K g :=
   mul_parityCorrelation_le g
@@ -117,8 +117,9 @@ theorem remark1_gotsman_linial {c : Nat} (conjecture : GotsmanLinial K c) (A : F
     n * parityCorrelation K (fun x => classOf (layer A u.eval x)) ^ 4 ≤ (4 * c * (h * p : Nat) : K) ^ 2 :=
   conjecture.parityCorrelation_le (remark1_threshold A u degree defined)
 
-/-- **Correlation, outright.** Past the paper: with no hypothesis, the correlation with parity is at most `2hp / √(n - 1)`. A correlation
-is at most 1, so up to constants this implies both correlation bounds of Remark 1. -/
+/-- **Correlation, outright.** Past the paper: with no hypothesis, the correlation with parity is at most
+`2hp / √(n - 1)`. A correlation is at most 1, so up to constants this implies both correlation bounds of
+Remark 1. -/
 theorem remark1_unconditional (A : Fin h → Head K n d) (u : RationalFn K d) (degree : u.degree ≤ p)
     (defined : u.DefinedOn (headSum A)) :
     (n - 1 : Nat) * parityCorrelation K (fun x => classOf (layer A u.eval x)) ^ 2 ≤

@@ -12,7 +12,7 @@ from pybridge.files import write_atomically
 
 _EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 _MOST_MEGABYTES = 2048
-_BASELINE_SECONDS = 120
+_BASELINE_SECONDS = 60
 
 
 @dataclass(frozen=True)

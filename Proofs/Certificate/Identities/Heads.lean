@@ -18,7 +18,8 @@ open Raw Enclosure Lean.Grind
 noncomputable section
 
 /-- Whether two fractions are the same number. -/
-def Enclosure.Ratio.equals (r s : Ratio) : Bool := (r.sub s).rec fun p n _ => Nat.beq p n
+def Enclosure.Ratio.equals (r s : Ratio) : Bool :=
+  r.rec fun p n d => s.rec fun p' n' d' => Nat.beq (p *ₙ d' +ₙ n' *ₙ d) (n *ₙ d' +ₙ p' *ₙ d)
 
 /-- Whether two fractions are written alike. -/
 def Frac.same (c e : Frac) : Bool :=
@@ -159,7 +160,8 @@ theorem eval_of_isSumOver {claimed : Multilinear} {m : Nat} {term : Nat → Bool
     cases x i.castSucc <;> simp only [bit] <;> grind
   have rest := Tree.eval_of_isConstant (at_zero.add (terms m x.last x.last)) constant (y.drop m)
   rw [Multilinear.eval, ← Tree.eval_fix, show x.lastFirst 0 = x.last from rfl, ht, t.eval_spine y m, sum_castSucc]
-  simp only [Fin.val_castSucc, Fin.val_last, ← x.last_eq, summand, sum_add, ← mul_sum, Field.div_eq_mul_inv] at rest ⊢
+  simp only [Fin.val_castSucc, Fin.val_last, ← x.last_eq, summand, sum_add, ← mul_sum,
+    Field.div_eq_mul_inv] at rest ⊢
   generalize (claimed.den : K)⁻¹ = c at rest
   grind
 

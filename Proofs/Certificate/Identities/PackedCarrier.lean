@@ -103,7 +103,8 @@ noncomputable def Carrier.packed (B m r : Nat) : Carrier Values where
   ofTree t := ⟨values B true m r t, values B false m r t, t.total, t.rank - 1⟩
   add v w := ⟨v.plus +ₙ w.plus, v.minus +ₙ w.minus, v.bound +ₙ w.bound, max v.degree w.degree⟩
   times t v :=
-    ⟨cross B m r t 0 v.plus v.minus, cross B m r t 0 v.minus v.plus, max 1 t.total * v.bound,
+    ⟨cross B m r t (nat_lit 0) v.plus v.minus, cross B m r t (nat_lit 0) v.minus v.plus,
+      (t.total -ₙ nat_lit 1 +ₙ nat_lit 1) *ₙ v.bound,
       t.rank - 1 + v.degree⟩
   same v w := Nat.blt (v.bound +ₙ w.bound) (2 ^ B) && (Nat.beq r 0 || Nat.blt (max v.degree w.degree) r) &&
     Nat.beq (v.plus +ₙ w.minus) (w.plus +ₙ v.minus)
@@ -131,7 +132,7 @@ theorem Carrier.packed_sound (B r : Nat) {m : Nat} {y : Bits}
       rw [pack_add, pack_add]; omega
   times := by
     intro v _ t ⟨f, g, bound, value, degree, lanes⟩
-    simp only [packed, Holds]
+    simp only [packed, Holds, Nat.add_eq, Nat.sub_eq, Nat.mul_eq, show t.total - 1 + 1 = max 1 t.total by omega]
     have grows : v.bound ≤ max 1 t.total * v.bound := Nat.le_mul_of_pos_left _ (by omega)
     have bounded {a b : Nat} (y : Bits) (ha : a ≤ v.bound) (hb : b ≤ v.bound) :
         part true t y * a + part false t y * b ≤ max 1 t.total * v.bound :=

@@ -75,7 +75,8 @@ def rescale (v : Scaled V) (den : Nat) : V := ifEq den v.den v.value (C.times (.
 
 /-- The sum, over the least common denominator. -/
 def plus (v w : Scaled V) : Scaled V :=
-  ⟨C.add (C.rescale v (v.den.lcm w.den)) (C.rescale w (v.den.lcm w.den)), v.den.lcm w.den⟩
+  let den := v.den *ₙ w.den /ₙ v.den.gcd w.den
+  ⟨C.add (C.rescale v den) (C.rescale w den), den⟩
 
 /-- `f · v`. -/
 def mulBy (f : Multilinear) (v : Scaled V) : Scaled V := ⟨C.times f.tree v.value, f.den *ₙ v.den⟩
@@ -99,7 +100,7 @@ def mulByFormula (F : Factors) (f : Formula) : Scaled V → Scaled V :=
 
 /-- Whether `v` is the claimed polynomial. -/
 def agrees (v : Scaled V) (claimed : Multilinear) : Bool :=
-  let den := v.den.lcm claimed.den
+  let den := v.den *ₙ claimed.den /ₙ v.den.gcd claimed.den
   Nat.ble 1 den && C.same (C.rescale v den) (C.rescale ⟨C.ofTree claimed.tree, claimed.den⟩ den)
 
 /-- Whether `f(S, M₁, …, M_d)` multiplies out to the claimed polynomial. -/
@@ -154,6 +155,7 @@ theorem has_ofTree (f : Multilinear) : Has Holds ⟨C.ofTree f.tree, f.den⟩ (f
 theorem eq_of_agrees (hv : Has Holds v a) {claimed : Multilinear} (h : C.agrees v claimed = true) :
     a = claimed.at y := by
   simp only [agrees, Bool.and_eq_true, Nat.ble_eq] at h
+  rw [show v.den *ₙ claimed.den /ₙ v.den.gcd claimed.den = v.den.lcm claimed.den from rfl] at h
   have scaled := sound.same (holds_rescale sound hv h.1 (Nat.dvd_lcm_left ..))
     (holds_rescale sound (has_ofTree sound claimed) h.1 (Nat.dvd_lcm_right ..)) h.2
   have nonzero : ((v.den.lcm claimed.den : Nat) : K) ≠ 0 := Field.natCast_ne_zero (by omega)
