@@ -10,11 +10,9 @@ from pybridge.errors import Undecided
 from pybridge.goals.data import data
 from pybridge.layer.formula import Formula, Negation, Power, Product, Sum
 from pybridge.layer.model import Layer, RationalPost, SoftmaxHead
-from pybridge.limits import MAX_WALK_COST
+from pybridge.limits import MAX_SCORE_DIGITS, MAX_WALK_COST
 
 CHECKER = "Proofs.Certificate.Sign.Checker"
-
-MAX_SCORE_DIGITS = 400
 
 # Costs are counted in operations on balls. The kernel keeps all that it computes until a theorem ends, so
 # this bounds its memory.

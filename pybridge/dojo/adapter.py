@@ -82,7 +82,7 @@ _PROGRAMS = {
 
 def require_lean_dojo() -> Path:
     """The folder of the installed package, if it is the pinned version. Raises `InvalidInput`."""
-    advice = "install the extra with pip install 'pybridge[dojo]'"
+    advice = "install the extra with pip install '.[dojo]' in pybridge's checkout"
     if sys.version_info >= (3, 13):
         advice = f"under Python 3.11 or 3.12, which lean-dojo needs, {advice}"
     try:
