@@ -44,7 +44,7 @@ def shows(shown, output):
 def run(words, folder, command_line):
     merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     if words[0] == "pybridge":
-        return command_line(*words[1:], cwd=folder, **merged).stdout
+        return command_line(*words[1:], cwd=folder, env={"COLUMNS": 110}, **merged).stdout
     if words[0] == "make":
         # The tests' own environment stands in for the one that `make setup` creates.
         words, folder = ["make", "-s", "-o", "setup", f"BIN={Path(sys.executable).parent}", *words[1:]], ROOT

@@ -24,7 +24,7 @@ def test_without_lean_dojo_the_command_names_the_extra(words, monkeypatch, capsy
 
     monkeypatch.setattr(metadata, "distribution", absent)
     assert main(["dojo", *words]) == 2
-    assert re.search(r"lean-dojo is not installed: .*pybridge\[dojo\]", capsys.readouterr().err)
+    assert re.search(r"lean-dojo is not installed: .*'\.\[dojo\]'", capsys.readouterr().err)
 
 
 def test_another_version_is_refused(tmp_path, monkeypatch, capsys):
