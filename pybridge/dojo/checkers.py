@@ -33,7 +33,7 @@ def checker_tactics(conclusion: str, premises: Sequence[Premise]) -> Iterator[st
         if parts := numbered("part"):
             yield f"refine (Claim.Passed.start{''.join(f' |>.next {part}' for part in parts)}).finish ?_"
         for width in _LANE_WIDTHS:
-            yield f"exact Claim.Passed.finish (plan := ⟨none, {width}, 0, 0, 0⟩) .start {_KERNEL}"
+            yield f"exact Claim.Passed.finish (plan := ⟨none, {width}, 0, 1, 0⟩) .start {_KERNEL}"
     elif conclusion.startswith("Computes "):
         if "walk" in given:
             yield f"exact Sign.computes_of_walk {walk}"

@@ -95,6 +95,20 @@ def test_any_wrong_coefficient_of_an_expanded_claim_is_rejected(packed):
     assert_refuted_by_the_checker(wrong)
 
 
+def test_any_wrong_coefficient_is_rejected_when_the_cube_is_one_part():
+    identities = derive(generate_layer(seed=3, n=2, heads=2, dim=1, degree=1, exact=True))
+    assert plan.plan_for(identities).split == 0
+    assert prove(identities_goal(identities)).accepted
+    assert_refuted_by_the_checker(wrong_goals(identities))
+
+
+def test_one_part_cannot_overlook_a_residual_term_that_only_the_last_bit_brings_in():
+    identities = derive(generate_layer(seed=3, n=2, heads=2, dim=1, degree=1, exact=True))
+    goal = identities_goal(identities)
+    with_term = goal.definitions.replace('residual := (data% "[[], []]")', 'residual := (data% "[[0], [1]]")')
+    assert_refuted_by_the_checker([replace(goal, definitions=with_term)])
+
+
 def test_an_extra_term_a_wrong_p_and_a_missing_quotient_are_rejected():
     identities = derive(generate_layer(seed=3, n=4, heads=1, dim=1, degree=1, exact=True))
     claim = identities.claim
@@ -145,7 +159,7 @@ def test_too_few_lanes_fail_the_check(monkeypatch):
 def test_a_goal_in_many_pieces_is_proved_and_needs_them_all(monkeypatch):
     monkeypatch.setattr(plan, "_THEOREM_BYTES", 200_000)
     identities = derive(generate_layer(seed=3, n=5, heads=2, dim=1, degree=2, exact=True))
-    assert plan.plan_for(identities).split > 0
+    assert plan.plan_for(identities).split > 1
     goal = identities_goal(identities)
     assert len(goal.pieces) > 4
     assert prove(goal).accepted

@@ -23,7 +23,7 @@ structure Plan where
   width : Nat
   /-- The lanes are for the points with fewer ones than this, or for all points if it is 0. -/
   reach : Nat
-  /-- A part of the cube fixes the last bit, and this many more. -/
+  /-- A part of the cube fixes this many bits, the last one first. A residual term needs at least one. -/
   split : Nat
   /-- A group has this many polynomials, and one more. -/
   group : Nat
@@ -40,6 +40,10 @@ def Plan.formulas (plan : Plan) (L : LayerData) : Pair Formula :=
 def Plan.fits (plan : Plan) (L : LayerData) (P Q : Formula) (p : Nat) : Bool :=
   let ⟨P', Q'⟩ := plan.formulas L
   P.samePolynomial L.d P' && Q.samePolynomial L.d Q' && Nat.ble P'.degree p && Nat.ble Q'.degree p
+
+/-- Whether the residual term is the same throughout each part of the cube. -/
+def Plan.fixesResidual (plan : Plan) (L : LayerData) : Bool :=
+  ifEq plan.split 0 (sameLists Frac.same L.residual.zero L.residual.one) true
 
 namespace Claim
 
@@ -73,7 +77,7 @@ def expansions : List (Formula × Multilinear) :=
     | _ => []
 
 /-- The polynomial on one part of the cube. -/
-def restrict (part : Nat) (f : Multilinear) : Multilinear := ⟨f.tree.fixAll (plan.split + 1) part, f.den⟩
+def restrict (part : Nat) (f : Multilinear) : Multilinear := ⟨f.tree.fixAll plan.split part, f.den⟩
 
 /-- The claimed `Dⱼ` and `Nⱼₖ`, and the residual term, on one part of the cube. -/
 def factors (part : Nat) : Factors where
@@ -86,7 +90,7 @@ def factors (part : Nat) : Factors where
 /-- Whether `f` multiplies out to `claimed` on one part of the cube. -/
 def checkExpansion (part : Nat) (f : Formula) (claimed : Multilinear) : Bool :=
   ifEq plan.width 0 (Carrier.trees.expandsTo (c.factors L plan part) f (restrict plan part claimed))
-    ((Carrier.packed plan.width (L.n - (plan.split + 1)) plan.reach).expandsTo (c.factors L plan part) f
+    ((Carrier.packed plan.width (L.n - plan.split) plan.reach).expandsTo (c.factors L plan part) f
       (restrict plan part claimed))
 
 /-- The number of groups of expanded polynomials. -/
@@ -98,14 +102,15 @@ def checkGroup (group part : Nat) : Bool :=
     c.checkExpansion L plan part f claimed
 
 /-- The number of tasks. -/
-def tasks : Nat := L.heads.length + 1 + c.groups L plan * 2 ^ (plan.split + 1)
+def tasks : Nat := L.heads.length + 1 + c.groups L plan * 2 ^ plan.split
 
 /-- Task number `t`. -/
 def task (t : Nat) : Bool :=
   let h := L.heads.length
   if inside : t < h then (c.head t).check (L.n - 1) L.d L.heads[t]
-  else if t = h then Nat.ble 1 L.n && Nat.ble 1 h && c.checkSum L && c.checkPost L plan
-  else c.checkGroup L plan ((t - (h + 1)) / 2 ^ (plan.split + 1)) ((t - (h + 1)) % 2 ^ (plan.split + 1))
+  else if t = h then
+    Nat.ble 1 L.n && Nat.ble 1 h && c.checkSum L && c.checkPost L plan && plan.fixesResidual L
+  else c.checkGroup L plan ((t - (h + 1)) / 2 ^ plan.split) ((t - (h + 1)) % 2 ^ plan.split)
 
 /-- **The checker**: tasks `start` to `stop - 1`. -/
 def check (start stop : Nat) : Bool := allBelow (stop - start) fun t => c.task L plan (start + t)

@@ -44,19 +44,22 @@ def ratioAt (table : List (Pair (Pair Frac))) (i : Nat) (a b : Bool) : Ratio :=
 /-- The number 1. -/
 def Enclosure.Ratio.one : Ratio := ⟨nat_lit 1, nat_lit 0, nat_lit 1⟩
 
-/-- Whether `t / den` is the constant `r`. -/
-def Tree.isConstant (t : Tree) (den : Nat) (r : Ratio) : Bool :=
-  t.rec (fun c => r.equals (.ofFrac (.pos c den))) (fun c => r.equals (.ofFrac (.neg c den))) fun _ _ _ _ => false
+/-- Whether `t / den` is the constant `r - s`. -/
+def Tree.isDifference (t : Tree) (den : Nat) (r s : Ratio) : Bool :=
+  r.rec fun p n d => s.rec fun p' n' d' =>
+    t.rec (fun c => Nat.beq ((p *ₙ d' +ₙ n' *ₙ d) *ₙ den) ((n *ₙ d' +ₙ p' *ₙ d) *ₙ den +ₙ c *ₙ d *ₙ d'))
+      (fun c => Nat.beq ((p *ₙ d' +ₙ n' *ₙ d) *ₙ den +ₙ c *ₙ d *ₙ d') ((n *ₙ d' +ₙ p' *ₙ d) *ₙ den))
+      fun _ _ _ _ => false
 
 /-- The terms that use none of the first `i` variables. -/
 def Tree.spine (t : Tree) (i : Nat) : Tree := Nat.rec t (fun _ => Tree.lo) i
 
 /-- Whether `claimed`, in `m + 1` variables, is `∑ᵢ term i xₙ xᵢ`. -/
 def isSumOver (claimed : Multilinear) (m : Nat) (term : Nat → Bool → Bool → Ratio) : Bool :=
-  bothBits fun a =>
-    let t := claimed.tree.fix a
-    (allBelow m fun i => (t.spine i).hi.isConstant claimed.den ((term i a true).sub (term i a false))) &&
-    (t.spine m).isConstant claimed.den ((fold .add .zero m fun i => term i a false).add (term m a a))
+  claimed.rec fun tree den => Nat.ble (nat_lit 1) den && bothBits fun a =>
+    let t := tree.fix a
+    (allBelow m fun i => (t.spine i).hi.isDifference den (term i a true) (term i a false)) &&
+    (t.spine m).isDifference den ((fold .add .zero m fun i => term i a false).add (term m a a)) .zero
 
 /-- Whether `D` and `N` are those of a head on `m + 1` bits with these weights and values. -/
 def areHeadSums (D : Multilinear) (N : List Multilinear) (m d : Nat) (weight : Nat → Bool → Bool → Ratio)
@@ -125,12 +128,23 @@ theorem is_ratioAt (table : List (Pair (Pair Frac))) (i : Nat) (a b : Bool) :
   rw [ratioAt, side_eq, side_eq, nth_eq]
   exact Ratio.is_ofFrac _
 
-theorem Tree.eval_of_isConstant {t : Tree} {den : Nat} {r : Ratio} {c : K} (hr : r.Is c)
-    (h : t.isConstant den r = true) (y : Bits) : t.eval y / den = c := by
-  cases t with
-  | pos a => exact (hr.eq_of_equals (Ratio.is_ofFrac (.pos a den)) h).symm
-  | neg a => rw [hr.eq_of_equals (Ratio.is_ofFrac (.neg a den)) h, Tree.eval, Frac.val]; grind
-  | node => contradiction
+theorem Tree.eval_of_isDifference {t : Tree} {den : Nat} {r s : Ratio} {u v : K} (positive : 0 < den)
+    (hr : r.Is u) (hs : s.Is v) (h : t.isDifference den r s = true) (y : Bits) : t.eval y / den = u - v := by
+  have ⟨common, value⟩ := hr.sub hs
+  have cleared : t.eval y * ((r.sub s).den : K) = (((r.sub s).pos : K) - (r.sub s).neg) * den := by
+    cases t with
+    | pos c | neg c =>
+      have same := congrArg (Nat.cast (R := K)) (Nat.eq_of_beq_eq_true h)
+      cases r; cases s
+      simp only [Ratio.sub, Ratio.add, Tree.eval, Nat.add_eq, Nat.mul_eq, Semiring.natCast_add,
+        Semiring.natCast_mul] at same ⊢
+      clear hr hs h value common
+      grind
+    | node => contradiction
+  have : (den : K) ≠ 0 := Field.natCast_ne_zero (by omega)
+  have : ((r.sub s).den : K) ≠ 0 := Field.natCast_ne_zero (by omega)
+  generalize (den : K) = a, ((r.sub s).den : K) = b at *
+  grind
 
 theorem Tree.eval_spine (t : Tree) (y : Bits) (m : Nat) : (t.eval y : K) =
     (∑ i : Fin m, bit (y i) * (t.spine i).hi.eval (y.drop (i + 1))) + (t.spine m).eval (y.drop m) := by
@@ -145,20 +159,23 @@ theorem eval_of_isSumOver {claimed : Multilinear} {m : Nat} {term : Nat → Bool
     {f : Nat → Bool → Bool → K} (terms : ∀ i a b, (term i a b).Is (f i a b))
     (h : isSumOver claimed m term = true) (x : Cube (m + 1)) :
     claimed.eval x = ∑ i : Fin (m + 1), f i x.last (x i) := by
-  have ⟨slopes, constant⟩ := Bool.and_eq_true_iff.mp (bothBits_iff.mp h x.last)
+  have ⟨positive, sides⟩ := Bool.and_eq_true_iff.mp h
+  replace positive : 0 < claimed.den := Nat.le_of_ble_eq_true positive
+  have ⟨slopes, constant⟩ := Bool.and_eq_true_iff.mp (bothBits_iff.mp sides x.last)
   generalize ht : claimed.tree.fix x.last = t at slopes constant
   let y := x.lastFirst.drop 1
   have at_zero := fold_sum (n := m) (x := fun i => f i x.last false) Ratio.Is Ratio.is_zero .add
     fun i _ => terms i x.last false
   have summand (i : Fin m) : f i x.last (x i.castSucc) =
       (claimed.den : K)⁻¹ * (bit (y i) * (t.spine i).hi.eval (y.drop (i + 1))) + f i x.last false := by
-    have slope := Tree.eval_of_isConstant ((terms i x.last true).sub (terms i x.last false))
+    have slope := Tree.eval_of_isDifference positive (terms i x.last true) (terms i x.last false)
       (allBelow_iff.mp slopes i i.2) (y.drop (i + 1))
     rw [Field.div_eq_mul_inv] at slope
     rw [show y i = x i.castSucc from dif_pos (by omega)]
     generalize (claimed.den : K)⁻¹ = c at slope
     cases x i.castSucc <;> simp only [bit] <;> grind
-  have rest := Tree.eval_of_isConstant (at_zero.add (terms m x.last x.last)) constant (y.drop m)
+  have rest := Tree.eval_of_isDifference positive (at_zero.add (terms m x.last x.last)) Ratio.is_zero constant
+    (y.drop m)
   rw [Multilinear.eval, ← Tree.eval_fix, show x.lastFirst 0 = x.last from rfl, ht, t.eval_spine y m, sum_castSucc]
   simp only [Fin.val_castSucc, Fin.val_last, ← x.last_eq, summand, sum_add, ← mul_sum,
     Field.div_eq_mul_inv] at rest ⊢

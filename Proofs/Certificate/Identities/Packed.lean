@@ -163,6 +163,14 @@ def cross (B m r : Nat) (t : Tree) : (i P M : Nat) → Nat :=
   t.rec (fun c _ P _ => c *ₙ P) (fun c _ _ M => c *ₙ M) fun _ _ lo hi i P M =>
     lo i.succ P M +ₙ hi i.succ (P &&&ₙ mask B m r i) (M &&&ₙ mask B m r i)
 
+/-- `values`, by the quicker way. While the numbers are short, what counts is the number of steps, and
+`cross` takes fewer: all polynomials share the masks of their terms. -/
+def signedValues (B m r : Nat) (sign : Bool) (t : Tree) : Nat :=
+  Bool.rec (values B sign m r t)
+    (sign.rec (cross B m r t (nat_lit 0) (nat_lit 0) (ones B m r))
+      (cross B m r t (nat_lit 0) (ones B m r) (nat_lit 0)))
+    (Nat.ble m 6 && Nat.ble 1 B && Nat.ble B 256)
+
 end
 
 theorem mul_ones (c : Nat) : c * ones B m r = pack B m r fun _ => c := by
@@ -228,6 +236,18 @@ theorem cross_eq (t : Tree) (i : Nat) (hf : ∀ y, f y < 2 ^ B) (hg : ∀ y, g y
     congr 1; funext y
     simp only [part, y.drop_drop, y.drop_apply_zero]
     split <;> grind
+
+theorem signedValues_eq (sign : Bool) (t : Tree) : signedValues B m r sign t = pack B m r (part sign t) := by
+  unfold signedValues
+  cases few : Nat.ble m 6 && Nat.ble 1 B && Nat.ble B 256
+  · exact values_eq sign t
+  have one (_ : Bits) : 1 < 2 ^ B := Nat.one_lt_two_pow (by simp at few; omega)
+  have zero (_ : Bits) : 0 < 2 ^ B := Nat.two_pow_pos B
+  have lanes : ones B m r = pack B m r fun _ => 1 := by rw [← mul_ones, Nat.one_mul]
+  have whole (y : Bits) : y.drop 0 = y := rfl
+  cases sign
+  · simpa [pack_zero, lanes, whole] using cross_eq (m := m) (r := r) t 0 zero one
+  · simpa [pack_zero, lanes, whole] using cross_eq (m := m) (r := r) t 0 one zero
 
 end Packed
 

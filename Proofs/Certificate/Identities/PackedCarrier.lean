@@ -100,7 +100,7 @@ open Packed
 
 /-- Polynomials in `m` variables, held as their values in lanes of `B` bits. -/
 noncomputable def Carrier.packed (B m r : Nat) : Carrier Values where
-  ofTree t := ⟨values B true m r t, values B false m r t, t.total, t.rank - 1⟩
+  ofTree t := ⟨signedValues B m r true t, signedValues B m r false t, t.total, t.rank - 1⟩
   add v w := ⟨v.plus +ₙ w.plus, v.minus +ₙ w.minus, v.bound +ₙ w.bound, max v.degree w.degree⟩
   times t v :=
     ⟨cross B m r t (nat_lit 0) v.plus v.minus, cross B m r t (nat_lit 0) v.minus v.plus,
@@ -113,7 +113,7 @@ theorem Carrier.packed_sound (B r : Nat) {m : Nat} {y : Bits}
     (short : ∀ i, m ≤ i → y i = false) : (packed B m r).Sound y (Holds (K := K) B m r y) where
   ofTree t := by
     refine ⟨part true t, part false t, fun y => ?_, eval_eq_part t y,
-      (t.degreeLE 0).congr fun _ => eval_eq_part t _, fun _ => ⟨values_eq true t, values_eq false t⟩⟩
+      (t.degreeLE 0).congr fun _ => eval_eq_part t _, fun _ => ⟨signedValues_eq true t, signedValues_eq false t⟩⟩
     have := part_add_part_le t y
     simp only [packed]; omega
   add := by

@@ -84,10 +84,11 @@ def mulBy (f : Multilinear) (v : Scaled V) : Scaled V := ⟨C.times f.tree v.val
 /-- `D₀ ⋯ Dⱼ₋₁ · v`. -/
 def mulByS (F : Factors) (v : Scaled V) (j : Nat) : Scaled V := Nat.rec v (fun j => C.mulBy (F.D j)) j
 
-/-- `Mₖ · v`, with the `Mₖ` of the first `j` heads. -/
+/-- `Mₖ · v`, with the `Mₖ` of the first `j` heads. A residual term that is 0 costs nothing. -/
 def mulByM (F : Factors) (k : Nat) (v : Scaled V) (j : Nat) : Scaled V :=
   Nat.rec (C.mulBy (F.residual k) v)
-    (fun j sofar => C.plus (C.mulBy (F.D j) sofar) (C.mulBy (F.N j k) (C.mulByS F v j))) j
+    (fun j sofar => ifEq (j +ₙ (F.residual k).tree.total) (nat_lit 0) (C.mulBy (F.N j k) v)
+      (C.plus (C.mulBy (F.D j) sofar) (C.mulBy (F.N j k) (C.mulByS F v j)))) j
 
 /-- `f(S, M₁, …, M_d) · v`. -/
 def mulByFormula (F : Factors) (f : Formula) : Scaled V → Scaled V :=
@@ -181,10 +182,18 @@ theorem has_mulByM (F : Factors) (k : Nat) (hv : Has Holds v a) (j : Nat)
   | succ j ih =>
     have step := has_plus sound (has_mulBy sound (F.D j) (ih fun l hl => nonzero l (by omega)))
       (has_mulBy sound (F.N j k) (has_mulByS sound F hv j))
-    refine cast (congrArg _ ?_) step
     have := nonzero j (by omega)
+    show Has Holds (ifEq (j + (F.residual k).tree.total) 0 _ _) _
+    rw [ifEq_eq]
     simp only [prod_castSucc, sum_castSucc, Fin.val_castSucc, Fin.val_last]
-    grind
+    split
+    next first =>
+      obtain ⟨rfl, empty⟩ := Nat.add_eq_zero_iff.mp first
+      have zero : (F.residual k).at y = (0 : K) := by
+        rw [Multilinear.at, Tree.eval_eq_zero_of_total y empty]; grind
+      refine cast (congrArg _ ?_) (has_mulBy sound (F.N 0 k) hv)
+      rw [zero, prod, sum]; grind
+    next => refine cast (congrArg _ ?_) step; grind
 
 /-- **Soundness of multiplying out.** Here `S` is the product of the `Dⱼ`, and `Y` the head sum. -/
 theorem eval_eq_of_expandsTo {F : Factors} {f : Formula} {claimed : Multilinear} {S : K} {Y : Fin F.d → K}

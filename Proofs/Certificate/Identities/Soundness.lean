@@ -29,7 +29,8 @@ theorem Passed.next {start stop : Nat} (before : c.Passed L plan start) (h : c.c
 variable {K : Type} [ExpField K] (passed : c.Passed L plan (c.tasks L plan))
 include passed
 
-theorem Passed.shape : 0 < L.n ∧ 0 < L.heads.length ∧ c.checkSum L = true ∧ c.checkPost L plan = true := by
+theorem Passed.shape : 0 < L.n ∧ 0 < L.heads.length ∧ c.checkSum L = true ∧ c.checkPost L plan = true ∧
+    plan.fixesResidual L = true := by
   simpa [task, and_assoc, Nat.succ_le_iff] using passed L.heads.length (by unfold tasks; omega)
 
 theorem Passed.rightAbout (j : Fin L.heads.length) : c.RightAbout j ((L.attention K).head j) := by
@@ -41,13 +42,13 @@ theorem Passed.rightAbout (j : Fin L.heads.length) : c.RightAbout j ((L.attentio
 theorem Passed.positive : (L.attention K).Positive := fun j => (passed.rightAbout j).positive
 
 theorem Passed.checkExpansion {f : Formula} {claimed : Multilinear} (listed : (f, claimed) ∈ c.expansions L plan)
-    {part : Nat} (inside : part < 2 ^ (plan.split + 1)) : c.checkExpansion L plan part f claimed = true := by
+    {part : Nat} (inside : part < 2 ^ plan.split) : c.checkExpansion L plan part f claimed = true := by
   obtain ⟨i, hi, entry⟩ := List.getElem_of_mem listed
   have group : i / (plan.group + 1) < c.groups L plan := by
     rw [groups, ← Nat.succ_le_iff, Nat.succ_eq_add_one, ← Nat.add_div_right _ (Nat.succ_pos _)]
     exact Nat.div_le_div_right (by omega)
-  have checked := passed (L.heads.length + 1 + (part + i / (plan.group + 1) * 2 ^ (plan.split + 1))) (by
-    have := Nat.mul_le_mul_right (2 ^ (plan.split + 1)) group
+  have checked := passed (L.heads.length + 1 + (part + i / (plan.group + 1) * 2 ^ plan.split)) (by
+    have := Nat.mul_le_mul_right (2 ^ plan.split) group
     rw [Nat.succ_mul] at this
     unfold tasks; omega)
   rw [task, dif_neg (by omega), if_neg (by omega), Nat.add_sub_cancel_left, Nat.add_mul_mod_self_right,
@@ -62,10 +63,10 @@ theorem Passed.eval_expansion (expanded : c.headsExpanded L.heads.length = true)
     {claimed : Multilinear} (listed : (f, claimed) ∈ c.expansions L plan) (x : Cube L.n) :
     claimed.eval x = f.eval (scaledPoint ((L.attention K).S x) (L.headSum K x)) := by
   -- The part of the cube that `x` lies in, and the variables `y` that vary there.
-  let fixed : Cube (plan.split + 1) := fun j => x.lastFirst j
-  let y := x.lastFirst.drop (plan.split + 1)
+  let fixed : Cube plan.split := fun j => x.lastFirst j
+  let y := x.lastFirst.drop plan.split
   let F := c.factors L plan fixed.index
-  have digits (j) (hj : j < plan.split + 1) : fixed.index.testBit j = x.lastFirst j := fixed.testBit_index ⟨j, hj⟩
+  have digits (j) (hj : j < plan.split) : fixed.index.testBit j = x.lastFirst j := fixed.testBit_index ⟨j, hj⟩
   have restricted (g : Multilinear) : (restrict plan fixed.index g).at y = (g.eval x : K) :=
     congrArg (· / (g.den : K)) (Tree.eval_fixAll _ _ digits)
   have heads (j : Fin L.heads.length) : (F.D j).at y = ((L.attention K).head j).denominator x ∧
@@ -77,13 +78,22 @@ theorem Passed.eval_expansion (expanded : c.headsExpanded L.heads.length = true)
     have := WeightedHead.denominator_pos (K := K) passed.shape.1 (passed.positive ⟨l, hl⟩) x
     rw [(heads ⟨l, hl⟩).1]; grind
   have product : (L.attention K).S x = ∏ l : Fin F.h, (F.D l).at y := prod_congr fun l => (heads l).1.symm
+  have residual : L.residual.get (fixed.index.testBit 0) = L.residual.get x.last := by
+    have fixes := passed.shape.2.2.2.2
+    rw [Plan.fixesResidual, ifEq_eq] at fixes
+    split at fixes
+    · simp only [Pair.get, eq_of_sameLists Frac.eq_of_same fixes, ite_self]
+    · rw [digits 0 (by omega)]; rfl
   have headSum (k : Fin F.d) : (L.attention K).eval x k =
       (F.residual k).at y + ∑ l : Fin F.h, (F.N l k).at y / (F.D l).at y := by
     rw [sum_congr fun l => by rw [(heads l).1, (heads l).2 k]]
-    simp only [F, factors, Multilinear.at_ofFrac, val_fracAt, side_eq, digits 0 (Nat.succ_pos _)]
+    simp only [F, factors, Multilinear.at_ofFrac, val_fracAt, side_eq, residual]
     rfl
-  have short (i) (past : L.n - (plan.split + 1) ≤ i) : y i = false :=
-    show x.lastFirst (i + plan.split + 1) = false from dif_neg (by omega)
+  have short (i) (past : L.n - plan.split ≤ i) : y i = false := by
+    have := passed.shape.1
+    show x.lastFirst (i + plan.split) = false
+    rw [show i + plan.split = i + plan.split - 1 + 1 by omega]
+    exact dif_neg (by omega)
   have checked := passed.checkExpansion listed fixed.index_lt
   rw [Claim.checkExpansion, ifEq_eq] at checked
   rw [← restricted]
@@ -163,7 +173,7 @@ theorem Passed.identities : Identities L c := by
     refine ⟨fun _ => rfl, S_pos, fun x k => ?_, Attention.degree_S _, Attention.degree_M _⟩
     have nonzero : (L.attention K).S x ≠ 0 := by have := S_pos x; grind
     rw [Attention.M_eq hn passed.positive, CommSemiring.mul_comm, ← Field.div_mul, Field.div_mul_cancel nonzero]
-  · have checked := passed.shape.2.2.2
+  · have checked := passed.shape.2.2.2.1
     rw [passed.S_eq]
     cases form : c.post <;>
       simp only [checkPost, post, form, Bool.and_eq_true, Bool.false_eq_true] at checked
