@@ -45,6 +45,26 @@ theorem ifLe_eq (a b : Nat) (yes no : α) : ifLe a b yes no = if a ≤ b then ye
   unfold ifLe
   cases h : Nat.ble a b <;> grind
 
+/-- `if a = b then yes else no`. -/
+def ifEq (a b : Nat) (yes no : α) : α := Bool.rec no yes (Nat.beq a b)
+
+theorem ifEq_eq (a b : Nat) (yes no : α) : ifEq a b yes no = if a = b then yes else no := by
+  have := @Nat.beq_eq a b
+  unfold ifEq
+  cases h : Nat.beq a b <;> simp_all
+
+/-- Whether `test i` holds for every `i < n`. -/
+def allBelow (n : Nat) (test : Nat → Bool) : Bool :=
+  Nat.rec true (fun i rest => Bool.rec false rest (test i)) n
+
+theorem allBelow_iff {n : Nat} {test : Nat → Bool} : allBelow n test = true ↔ ∀ i < n, test i = true := by
+  induction n with
+  | zero => exact ⟨by omega, fun _ => rfl⟩
+  | succ n ih =>
+    rw [Nat.forall_lt_succ_right, ← ih]
+    show Bool.rec false (allBelow n test) (test n) = true ↔ _
+    cases test n <;> simp
+
 /-- `list.getD k default`. -/
 def nth (list : List α) (k : Nat) (default : α) : α :=
   List.rec default (fun head _ _ => head)

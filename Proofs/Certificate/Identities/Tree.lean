@@ -12,26 +12,6 @@ namespace Proofs
 
 open Raw Lean.Grind
 
-/-- `if a = b then yes else no`, for the kernel. -/
-noncomputable def Raw.ifEq {α : Type} (a b : Nat) (yes no : α) : α := Bool.rec no yes (Nat.beq a b)
-
-theorem Raw.ifEq_eq {α : Type} (a b : Nat) (yes no : α) : ifEq a b yes no = if a = b then yes else no := by
-  have := @Nat.beq_eq a b
-  unfold ifEq
-  cases h : Nat.beq a b <;> simp_all
-
-/-- Whether `test i` holds for every `i < n`. -/
-noncomputable def Raw.allBelow (n : Nat) (test : Nat → Bool) : Bool :=
-  Nat.rec true (fun i rest => Bool.rec false rest (test i)) n
-
-theorem Raw.allBelow_iff {n : Nat} {test : Nat → Bool} : allBelow n test = true ↔ ∀ i < n, test i = true := by
-  induction n with
-  | zero => exact ⟨by omega, fun _ => rfl⟩
-  | succ n ih =>
-    rw [Nat.forall_lt_succ_right, ← ih]
-    show Bool.rec false (allBelow n test) (test n) = true ↔ _
-    cases test n <;> simp
-
 theorem Bits.drop_drop (y : Bits) (j k : Nat) : (y.drop j).drop k = y.drop (j + k) :=
   funext fun _ => congrArg y (by omega)
 

@@ -21,9 +21,6 @@ open Raw Lean.Grind
 
 noncomputable section
 
-/-- Does `f` hold of all numbers below `n`? -/
-def allBelow (n : Nat) (f : Nat → Bool) : Bool := n.rec true fun k rest => Bool.rec false rest (f k)
-
 /-- Count one more position in the group of `model`. A group is its model and its size. -/
 def enrol (model : Nat) (groups : List (Nat × Nat)) : List (Nat × Nat) :=
   groups.rec [(model, 1)] fun group rest enrolled =>
@@ -78,14 +75,6 @@ def Walk.fits (w : Walk) (n : Nat) : Bool :=
     allBelow n fun i => Nat.beq (w.coding.step i) (w.coding.step (nth w.models i 0))
 
 end
-
-theorem allBelow_iff {n : Nat} {f : Nat → Bool} : allBelow n f = true ↔ ∀ k < n, f k = true := by
-  induction n with
-  | zero => exact ⟨nofun, fun _ => rfl⟩
-  | succ n ih =>
-    rw [Nat.forall_lt_succ_right, ← ih]
-    show Bool.rec false (allBelow n f) (f n) = true ↔ _
-    cases f n <;> simp
 
 /-- The parts from `start` up to `stop` pass. -/
 def Passes (part : Nat → Bool) (start stop : Nat) : Prop :=
