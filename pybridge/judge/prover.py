@@ -11,7 +11,7 @@ from pybridge.lean.workers import Workers, open_workers
 from pybridge.options import DEFAULT_OPTIONS, RunOptions
 
 # Lean keeps every declaration of a file, so these bound a shared process's memory.
-MAX_BATCH_GOALS = 128
+MAX_BATCH_GOALS = 256
 MAX_BATCH_CHARACTERS = 2**20
 
 

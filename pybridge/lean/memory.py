@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,7 @@ PROCESS_BYTES = 2 * 2**30
 _CGROUP = Path("/sys/fs/cgroup")
 
 
+@cache
 def _machine_bytes() -> int:
     """The machine's memory, or its container's if that is less."""
     total: int = psutil.virtual_memory().total

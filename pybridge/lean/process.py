@@ -70,7 +70,7 @@ class Watch:
 
     def __init__(self, pid: int, deadline: Deadline, cancelled: Cancelled) -> None:
         self._pid, self._deadline, self._cancelled = pid, deadline, cancelled
-        self._ceiling = memory_ceiling()
+        self._ceiling, self._next_reading = memory_ceiling(), Deadline(POLL_SECONDS)
 
     def exceeded(self) -> str | None:
         """The limit that the process has passed, as a sentence. Raises `Abandoned` if it is not wanted."""
@@ -78,8 +78,11 @@ class Watch:
             raise Abandoned
         if self._deadline.remaining <= 0:
             return OUT_OF_TIME
-        if resident_bytes(self._pid) > self._ceiling:
-            return f"memory ran out (the limit here is {self._ceiling / 2**30:.1f} GB)"
+        # Reading a process's size at each of its messages would slow a batch of small layers.
+        if self._next_reading.remaining <= 0:
+            self._next_reading.restart(POLL_SECONDS)
+            if resident_bytes(self._pid) > self._ceiling:
+                return f"memory ran out (the limit here is {self._ceiling / 2**30:.1f} GB)"
         return None
 
 

@@ -36,8 +36,8 @@ class _Claim(Generic[OutcomeT]):
 
 
 def _chunks(inputs: Sequence[Input], slots: int) -> Iterator[list[Input]]:
-    """Runs of inputs that share a Lean process: a few for each slot, so that the slots finish together."""
-    rounds = max(1, min(4, len(inputs) // (slots * _FEW_LAYERS)))
+    """Runs of inputs that share a Lean process: two for each slot, so that the slots finish together."""
+    rounds = max(1, min(2, len(inputs) // (slots * _FEW_LAYERS)))
     length = min(MAX_BATCH_GOALS, -(-len(inputs) // (slots * rounds)))
     chunk: list[Input] = []
     used = 0
