@@ -102,6 +102,16 @@ def test_any_wrong_coefficient_is_rejected_when_the_cube_is_one_part():
     assert_refuted_by_the_checker(wrong_goals(identities))
 
 
+def test_a_wrong_top_coefficient_is_rejected_when_every_input_of_a_larger_cube_has_a_lane():
+    identities = derive(generate_layer(seed=3, n=8, heads=2, dim=1, degree=2, exact=True))
+    assert plan.plan_for(identities).reach == 0
+    assert prove(identities_goal(identities)).accepted
+    post = identities.claim.post
+    wrong = replace(post.numerator, coefficients={**post.numerator.coefficients, 0b11111111: 1})
+    claim = replace(identities.claim, post=replace(post, numerator=wrong))
+    assert_refuted_by_the_checker([identities_goal(replace(identities, claim=claim))])
+
+
 def test_one_part_cannot_overlook_a_residual_term_that_only_the_last_bit_brings_in():
     identities = derive(generate_layer(seed=3, n=2, heads=2, dim=1, degree=1, exact=True))
     goal = identities_goal(identities)

@@ -163,10 +163,16 @@ def cross (B m r : Nat) (t : Tree) : (i P M : Nat) → Nat :=
   t.rec (fun c _ P _ => c *ₙ P) (fun c _ _ M => c *ₙ M) fun _ _ lo hi i P M =>
     lo i.succ P M +ₙ hi i.succ (P &&&ₙ mask B m r i) (M &&&ₙ mask B m r i)
 
-/-- `values`, by the quicker way. While the numbers are short, what counts is the number of steps, and
-`cross` takes fewer: all polynomials share the masks of their terms. -/
+/-- `values` where every point has a lane, in half the steps. -/
+def wholeValues (B : Nat) (sign : Bool) (t : Tree) : Nat → Nat :=
+  t.rec (fun c m => sign.rec (nat_lit 0) (c *ₙ ones B m (nat_lit 0)))
+    (fun c m => sign.rec (c *ₙ ones B m (nat_lit 0)) (nat_lit 0))
+    fun _ _ lo hi m => Nat.rec (lo (nat_lit 0)) (fun m _ => lo m +ₙ (lo m +ₙ hi m) <<<ₙ (B <<<ₙ m)) m
+
+/-- `values`, by the quickest way. While the numbers are short, what counts is the number of steps, and
+`cross` takes fewest: all polynomials share the masks of their terms. -/
 def signedValues (B m r : Nat) (sign : Bool) (t : Tree) : Nat :=
-  Bool.rec (values B sign m r t)
+  Bool.rec (ifEq r 0 (wholeValues B sign t m) (values B sign m r t))
     (sign.rec (cross B m r t (nat_lit 0) (nat_lit 0) (ones B m r))
       (cross B m r t (nat_lit 0) (ones B m r) (nat_lit 0)))
     (Nat.ble m 6 && Nat.ble 1 B && Nat.ble B 256)
@@ -237,10 +243,30 @@ theorem cross_eq (t : Tree) (i : Nat) (hf : ∀ y, f y < 2 ^ B) (hg : ∀ y, g y
     simp only [part, y.drop_drop, y.drop_apply_zero]
     split <;> grind
 
+theorem lanes_whole : lanes m 0 = 2 ^ m := by
+  induction m with
+  | zero => rfl
+  | succ m ih => rw [lanes_succ, if_neg (by omega), Nat.zero_sub, ih]; omega
+
+theorem wholeValues_eq (sign : Bool) (t : Tree) : wholeValues B sign t m = values B sign m 0 t := by
+  induction t generalizing m with
+  | pos c | neg c =>
+    cases m
+    · cases sign <;> first | rfl | exact Nat.mul_one c
+    · rfl
+  | node lo hi ihLo ihHi =>
+    cases m with
+    | zero => exact ihLo
+    | succ m =>
+      show wholeValues B sign lo m +ₙ (wholeValues B sign lo m +ₙ wholeValues B sign hi m) <<<ₙ (B <<<ₙ m) = _
+      rw [ihLo, ihHi, Raw.shiftLeft_eq B, ← lanes_whole]
+      rfl
+
 theorem signedValues_eq (sign : Bool) (t : Tree) : signedValues B m r sign t = pack B m r (part sign t) := by
   unfold signedValues
   cases few : Nat.ble m 6 && Nat.ble 1 B && Nat.ble B 256
-  · exact values_eq sign t
+  · rw [← values_eq, ifEq_eq, wholeValues_eq]
+    exact ite_eq_right_iff.mpr fun whole => whole ▸ rfl
   have one (_ : Bits) : 1 < 2 ^ B := Nat.one_lt_two_pow (by simp at few; omega)
   have zero (_ : Bits) : 0 < 2 ^ B := Nat.two_pow_pos B
   have lanes : ones B m r = pack B m r fun _ => 1 := by rw [← mul_ones, Nat.one_mul]
